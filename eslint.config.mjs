@@ -1,0 +1,87 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Data flows down this list. A layer imports only from its own line and those above it. */
+const LAYERS = [
+  ['json', 'text'],
+  ['sources', 'keys'],
+  ['formats'],
+  ['checks', 'anchors'],
+  ['responses'],
+  ['timeline'],
+  ['inspection', 'report'],
+];
+
+const NETWORK = {
+  regex: '^(node:)?(net|tls|dgram|dns|http|https|http2|child_process)(/|$)',
+  message: 'The product never touches the network, and runs no other program.',
+};
+const EDITOR = { regex: '^vscode$', message: 'Only src/extension knows the editor.' };
+const SHELLS = { regex: '/(cli|engine|extension|protocol|webview)(/|$)', message: 'The core knows no interface.' };
+
+function barImports(files, ...patterns) {
+  return {
+    files,
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [NETWORK, ...patterns] }] },
+  };
+}
+
+function laterThan(index) {
+  const later = LAYERS.slice(index + 1).flat();
+  return {
+    regex: `^\\.\\.?/(\\.\\./)*(${later.join('|')})/`,
+    message: 'Data flows one way: see docs/architecture.md.',
+  };
+}
+
+const ABSENT_FROM_ELECTRON = '/^(sha3|shake|ml-?dsa|blake2)/i';
+const CRYPTO_CALL = '/^(hash|createHash|createHmac|createVerify|verify|generateKeyPair(Sync)?|digest|importKey)$/';
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.vscode-test'] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] },
+  },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-dynamic-delete': 'off' } },
+  {
+    files: ['src/**', 'webview/**'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      'no-restricted-globals': ['error', 'fetch', 'WebSocket', 'XMLHttpRequest', 'EventSource'],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `CallExpression:matches([callee.name=${CRYPTO_CALL}], [callee.property.name=${CRYPTO_CALL}]) > Literal[value=${ABSENT_FROM_ELECTRON}]`,
+          message: 'Electron’s node:crypto lacks this algorithm. Take it from @noble.',
+        },
+        {
+          selector: 'Identifier[name=/^(inner|outer)HTML$/], JSXIdentifier[name="dangerouslySetInnerHTML"]',
+          message: 'Text from evidence stays text.',
+        },
+      ],
+    },
+  },
+  barImports(['src/**'], EDITOR),
+  barImports(['src/extension/**']),
+  barImports(['src/core/**'], EDITOR, SHELLS),
+  barImports(['src/core/*.ts'], EDITOR, SHELLS, laterThan(0)),
+  ...LAYERS.slice(0, -1).map((layer, index) =>
+    barImports(
+      layer.map((folder) => `src/core/${folder}/**`),
+      EDITOR,
+      SHELLS,
+      laterThan(index),
+    ),
+  ),
+  barImports(['webview/**'], EDITOR, {
+    regex: '/src/(?!protocol$|peer$|core/(time|text/visible)$)',
+    allowTypeImports: true,
+    message: 'The webview draws what it is sent, and decides nothing.',
+  }),
+);

@@ -1,0 +1,27 @@
+/** A timestamp authority's certificate, or that of a CA above it, which the user trusts. */
+export interface Authority {
+  /** SHA-256 of the certificate, in hex. */
+  fingerprint: string;
+  subject: string;
+  pem: string;
+}
+
+export interface BlockHeader {
+  height: number;
+  hash: string;
+  merkleRoot: string;
+  /** Epoch milliseconds. */
+  time: number;
+}
+
+export interface TimeTrust {
+  authorities: Authority[];
+  headers: BlockHeader[];
+}
+
+/** The receipt existed no later than this. */
+export interface ProvenTime {
+  time: number;
+  /** Completes "proved by …". */
+  by: string;
+}

@@ -1,0 +1,49 @@
+import { hash } from 'node:crypto';
+
+export function sha256Hex(data: string | Uint8Array): string {
+  return hash('sha256', data);
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Drops a byte order mark. Bytes that are not UTF-8 give undefined, since replacing them would hide a difference. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export function startsAsUtf16(bytes: Uint8Array): boolean {
+  return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
+}
+
+const BASE64 = /^[A-Za-z0-9+/_-]*={0,2}$/;
+
+/** Takes either alphabet, padded or not. Node skips stray characters and bits, so both are refused here. */
+export function decodeBase64(text: unknown): Buffer | undefined {
+  if (typeof text !== 'string' || !BASE64.test(text)) return undefined;
+  const length = text.length - (text.endsWith('==') ? 2 : text.endsWith('=') ? 1 : 0);
+  const last = text[length - 1] ?? '';
+  const exact = [true, false, 'AQgw'.includes(last), 'AEIMQUYcgkosw048'.includes(last)][length % 4];
+  return exact ? Buffer.from(text, 'base64') : undefined;
+}
+
+export function decodeHex(text: unknown): Buffer | undefined {
+  if (typeof text !== 'string' || text.length % 2 !== 0 || !/^[0-9a-f]+$/i.test(text)) return undefined;
+  return Buffer.from(text, 'hex');
+}
+
+/** The hex of a `sha256:<hex>` digest. */
+export function prefixedDigest(text: unknown): string | undefined {
+  return typeof text === 'string' && /^sha256:[0-9a-f]{64}$/.test(text) ? text.slice(7) : undefined;
+}
+
+export function bareDigest(text: unknown): string | undefined {
+  return typeof text === 'string' && /^[0-9a-f]{64}$/.test(text) ? text : undefined;
+}
+
+export function anyDigest(text: unknown): string | undefined {
+  return bareDigest(text) ?? prefixedDigest(text);
+}

@@ -1,0 +1,14 @@
+const MiB = 1024 * 1024;
+
+export const LIMITS = {
+  fileBytes: 4096 * MiB,
+  /** Receipts in one body of evidence, and files in one archive or folder. */
+  items: 1_000_000,
+  receiptBytes: 16 * MiB,
+  nesting: 200,
+  /** Anything else that is parsed whole: a response, a run export, a key file, a pack's own members. */
+  documentBytes: 256 * MiB,
+} as const;
+
+/** Input that cannot be used at all. The message is written for the user. */
+export class InputError extends Error {}

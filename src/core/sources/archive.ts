@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { extract } from 'tar-stream';
+import { InputError, LIMITS } from '../limits';
+import { formatCount } from '../text/visible';
+import type { Listing } from './folder';
+import { chunksOf, type Source } from './source';
+
+export interface Archive extends Listing {
+  close(): void;
+}
+
+const TOO_LARGE = 'it unpacks to more than the limit of 4 GiB';
+
+/**
+ * Copies every regular entry into one temporary file that has no name, so an entry's name decides nothing and no
+ * copy of the evidence outlives the process.
+ */
+export async function unpack(source: Source, compressed: boolean, signal?: AbortSignal): Promise<Archive> {
+  const path = join(tmpdir(), `receipt-inspector-${randomUUID()}`);
+  const store = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  const archive: Archive = { files: [], skipped: [], repeated: [], close: () => closeSync(store) };
+  const entries = extract();
+  const input = copiesOf(source);
+  const fed = compressed
+    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), withinLimit, entries as never, { signal })
+    : pipeline(input, entries as never, { signal });
+  const failure = fed.catch((error: unknown) => error);
+  try {
+    await copyEntries(entries, source, store, archive);
+    await fed;
+  } catch (error) {
+    entries.destroy();
+    const cause = error instanceof InputError ? error : ((await failure) ?? error);
+    const isDamage = !(cause instanceof InputError) && !signal?.aborted && !(error as NodeJS.ErrnoException).syscall;
+    archive.damaged = true;
+    if (isDamage && archive.files.length > 0) return archive;
+    archive.close();
+    throw isDamage ? new InputError('it is not a tar archive, or it is damaged') : cause;
+  }
+  return archive;
+}
+
+async function copyEntries(entries: ReturnType<typeof extract>, source: Source, store: number, archive: Archive) {
+  const names = new Set<string>();
+  let offset = 0;
+  let count = 0;
+  for await (const entry of entries) {
+    const { type, size = 0 } = entry.header;
+    const name = entry.header.name.replace(/^(?:\.?\/)+/, '');
+    if (type !== 'directory' && ++count > LIMITS.items) {
+      throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
+    }
+    if (offset + size > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
+    if (type !== 'file' && type !== 'contiguous-file') {
+      if (type !== 'directory') archive.skipped.push(name);
+      entry.resume();
+      continue;
+    }
+    const start = offset;
+    for await (const chunk of entry as AsyncIterable<Buffer>) {
+      for (let done = 0; done < chunk.length;)
+        done += writeSync(store, chunk, done, chunk.length - done, offset + done);
+      offset += chunk.length;
+    }
+    if (names.has(name)) archive.repeated.push(name);
+    names.add(name);
+    const stamp = `${source.stamp}@${count}`;
+    archive.files.push({ name: `${source.name}/${name}`, store, offset: start, size: offset - start, stamp });
+  }
+}
+
+function* copiesOf(source: Source): Generator<Buffer> {
+  for (const chunk of chunksOf(source)) yield Buffer.from(chunk);
+}
+
+/** Padding between entries is counted too: a bomb need not declare its size. */
+async function* withinLimit(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let total = 0;
+  for await (const chunk of chunks) {
+    if ((total += chunk.length) > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
+    yield chunk;
+  }
+}

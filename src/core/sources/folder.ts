@@ -1,0 +1,60 @@
+import { lstatSync, opendirSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, LIMITS } from '../limits';
+import type { Pace } from '../pace';
+import { formatCount } from '../text/visible';
+import { causeOf, fileSource, type Source } from './source';
+
+/** The contents of a folder or an archive. */
+export interface Listing {
+  files: Source[];
+  /** Links and devices, which are never followed or read. */
+  skipped: string[];
+  /** Names that more than one entry has. */
+  repeated: string[];
+  /** Part of it could not be listed. */
+  damaged?: boolean;
+}
+
+export async function listFolder(root: string, name: string, pace: Pace): Promise<Listing> {
+  const listing: Listing = { files: [], skipped: [], repeated: [] };
+  const paths: string[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    try {
+      for (const entry of entriesOf(join(root, folder))) {
+        const path = join(folder, entry.name);
+        if (entry.isFile()) paths.push(path);
+        else if (!entry.isDirectory()) listing.skipped.push(path);
+        else if (entry.name !== '.git') folders.push(path);
+        if (paths.length > LIMITS.items) {
+          throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
+        }
+        if (pace.due) await pace.rest();
+      }
+    } catch (error) {
+      if (folder === '' || error instanceof InputError) throw error;
+      listing.damaged = Boolean(causeOf(error));
+    }
+  }
+  for (const path of paths.sort()) {
+    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+    if (stats?.isFile()) listing.files.push(fileSource(join(root, path), stats, join(name, path)));
+    if (pace.due) await pace.rest();
+  }
+  return listing;
+}
+
+export function* entriesOf(folder: string): Generator<Dirent> {
+  const directory = opendirSync(folder, { bufferSize: 256 });
+  try {
+    for (let entry = directory.readSync(); entry; entry = directory.readSync()) yield entry;
+  } finally {
+    directory.closeSync();
+  }
+}
+
+/** Files that operating systems leave behind, which nobody meant as a response. */
+export function isClutter({ name }: Source): boolean {
+  return /(?:^|[\\/])(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._[^\\/]*)$/.test(name);
+}

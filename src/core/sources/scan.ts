@@ -1,0 +1,167 @@
+import { InputError, LIMITS } from '../limits';
+import { Pace } from '../pace';
+import { formatCount } from '../text/visible';
+import { CLOSE_LIST, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, Skipper, type Skip } from './skipper';
+import type { ByteRange, Source } from './source';
+import { ByteWindow } from './window';
+
+export interface Span extends ByteRange {
+  /** `cut`: the file ends inside the record. */
+  damage?: 'cut' | 'broken';
+}
+
+/** Records that stand together in a file. */
+export interface Section {
+  /** `sequence`: one value after another, as in JSON Lines. `wrapped`: the `receipts` of an object. */
+  layout: 'sequence' | 'list' | 'wrapped';
+  spans: Span[];
+  /** The object's text before and after its list, without the closing brace. */
+  wrapper?: { before: ByteRange; after: ByteRange };
+  /** Where the list or its wrapper stops being JSON. The file's size if it is cut short. */
+  damagedAt?: number;
+}
+
+/** Splits a file into the byte ranges of its records without parsing them. Damage costs only the record it is in. */
+export async function scanSections(source: Source, pace = new Pace(), windowBytes = 256 * 1024): Promise<Section[]> {
+  const window = new ByteWindow(source, windowBytes);
+  try {
+    return await new Scanner(window, pace).scan();
+  } finally {
+    window.close();
+  }
+}
+
+class Scanner {
+  private readonly sections: Section[] = [];
+  private readonly skip: Skipper;
+  private records = 0;
+  /** A damaged record is followed far past its true end. Up to there, records end where the next one's line starts. */
+  private doubtfulUntil = 0;
+
+  constructor(
+    private readonly window: ByteWindow,
+    private readonly pace: Pace,
+  ) {
+    this.skip = new Skipper(window);
+  }
+
+  async scan(): Promise<Section[]> {
+    for (let at = this.nextValue(0); at < this.window.size; at = this.nextValue(at)) {
+      if (this.pace.due) await this.pace.rest();
+      const first = this.window.at(at);
+      if (first === OPEN_LIST) {
+        at = await this.list(this.open('list'), at);
+        continue;
+      }
+      const skipped: Skip = first === OPEN_OBJECT ? this.skipRecord(at, 0, true) : { outcome: 'broken', at };
+      if (skipped.outcome === 'receipts') at = await this.wrapped(at, skipped.at);
+      else {
+        const last = this.sections.at(-1);
+        at = this.add(last?.layout === 'sequence' ? last : this.open('sequence'), at, skipped, 0);
+      }
+    }
+    return this.sections;
+  }
+
+  private async wrapped(start: number, listStart: number): Promise<number> {
+    const section = this.open('wrapped');
+    const listEnd = await this.list(section, listStart);
+    const after = { start: listEnd, end: listEnd };
+    section.wrapper = { before: { start, end: listStart }, after };
+    if (this.window.at(listEnd - 1) !== CLOSE_LIST || section.spans.at(-1)?.end === listEnd) return listEnd;
+    const rest = this.skip.restOfObject(listEnd);
+    if (rest.outcome === 'whole') {
+      after.end = rest.at - 1;
+      return rest.at;
+    }
+    after.end = rest.lastComma ?? listEnd;
+    section.damagedAt ??= rest.at;
+    return this.nextRecordLine(rest.at, 0);
+  }
+
+  private async list(section: Section, opening: number): Promise<number> {
+    const { window, skip } = this;
+    let at = skip.space(opening + 1);
+    if (window.at(at) === CLOSE_LIST) return at + 1;
+    while (at < window.size && window.at(at) !== CLOSE_LIST) {
+      if (this.pace.due) await this.pace.rest();
+      const indent = this.indentOf(at);
+      const skipped = this.skipRecord(at, indent, false);
+      const start = at;
+      at = skip.space(this.add(section, at, skipped, indent));
+      if (skipped.outcome === 'broken') section.damagedAt ??= section.spans.at(-1)?.damage === 'cut' ? at : start;
+      else if (window.at(at) === CLOSE_LIST) return at + 1;
+      else if (window.at(at) === COMMA) at = skip.space(at + 1);
+      else section.damagedAt ??= at;
+    }
+    section.damagedAt ??= at;
+    return Math.min(at + 1, window.size);
+  }
+
+  private skipRecord(start: number, indent: number, stopAtReceipts: boolean): Skip {
+    const limit = start < this.doubtfulUntil ? this.nextRecordLine(start, indent) : this.window.size;
+    const skipped = this.skip.value(start, limit, stopAtReceipts);
+    if (skipped.outcome === 'broken') this.doubtfulUntil = Math.max(this.doubtfulUntil, skipped.at);
+    return skipped;
+  }
+
+  private add(section: Section, start: number, skipped: Skip, indent: number): number {
+    this.count();
+    const { size } = this.window;
+    if (skipped.outcome === 'whole') {
+      section.spans.push({ start, end: skipped.at });
+      return skipped.at;
+    }
+    const end = this.nextRecordLine(start, indent);
+    section.spans.push({ start, end, damage: end === size && this.skip.space(skipped.at) >= size ? 'cut' : 'broken' });
+    return end;
+  }
+
+  private open(layout: Section['layout']): Section {
+    if (this.sections.length > 0) this.count();
+    const section: Section = { layout, spans: [] };
+    this.sections.push(section);
+    return section;
+  }
+
+  private count(): void {
+    if (++this.records > LIMITS.items) {
+      throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} records`);
+    }
+  }
+
+  private lastSearch = { from: 0, indent: -1, found: 0 };
+
+  /** The next line that opens an object at this indentation. */
+  private nextRecordLine(from: number, indent: number): number {
+    const { window, lastSearch } = this;
+    if (lastSearch.indent === indent && from >= lastSearch.from && from < lastSearch.found) return lastSearch.found;
+    let found = window.size;
+    for (let at = window.find(NEWLINE, from); at < window.size; at = window.find(NEWLINE, at + 1)) {
+      let first = at + 1;
+      while (isIndent(window.at(first))) first++;
+      if (first - at - 1 > indent || window.at(first) !== OPEN_OBJECT) continue;
+      found = first;
+      break;
+    }
+    this.lastSearch = { from, indent, found };
+    return found;
+  }
+
+  private indentOf(start: number): number {
+    let at = start;
+    while (isIndent(this.window.at(at - 1))) at--;
+    return this.window.at(at - 1) === NEWLINE ? start - at : 0;
+  }
+
+  /** Files joined with `cat` keep their byte order marks. */
+  private nextValue(from: number): number {
+    let at = this.skip.space(from);
+    while (this.window.at(at) === 0xef && this.window.text(at, at + 3) === '\xef\xbb\xbf') at = this.skip.space(at + 3);
+    return at;
+  }
+}
+
+function isIndent(byte: number): boolean {
+  return byte === 0x20 || byte === 0x09;
+}

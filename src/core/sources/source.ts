@@ -1,0 +1,104 @@
+import { closeSync, openSync, readSync, type Stats } from 'node:fs';
+import { InputError } from '../limits';
+
+/** A run of bytes that any thread can read. */
+export interface Source {
+  /** For display only. */
+  name: string;
+  /** A path, the descriptor of an unpacked archive, or shared memory. */
+  store: string | number | Uint8Array;
+  offset: number;
+  size: number;
+  /** Changes whenever the bytes may have. */
+  stamp: string;
+}
+
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+export function fileSource(path: string, stats: Stats, name = path): Source {
+  return { name, store: path, offset: 0, size: stats.size, stamp: stampOf(stats) };
+}
+
+export function textSource(name: string, text: string): Source {
+  const store = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(text)));
+  store.write(text);
+  return { name, store, offset: 0, size: store.length, stamp: String(Math.random()) };
+}
+
+export function pathOf(source: Source): string | undefined {
+  return typeof source.store === 'string' ? source.store : undefined;
+}
+
+export class Reader {
+  private readonly from: number | Uint8Array;
+
+  constructor(private readonly source: Source) {
+    this.from = typeof source.store === 'string' ? openSync(source.store, 'r') : source.store;
+  }
+
+  /** Reads into `scratch` where it is large enough, so the result lasts only until `scratch` is used again. */
+  read(start: number, end: number, scratch?: Buffer): Buffer {
+    const length = Math.max(0, Math.min(end, this.source.size) - start);
+    const bytes = scratch && scratch.length >= length ? scratch.subarray(0, length) : Buffer.allocUnsafe(length);
+    const position = this.source.offset + start;
+    if (typeof this.from !== 'number') bytes.set(this.from.subarray(position, position + length));
+    for (let filled = 0; typeof this.from === 'number' && filled < length;) {
+      const count = readSync(this.from, bytes, filled, length - filled, position + filled);
+      if (count === 0) throw new InputError('it was shortened while being read');
+      filled += count;
+    }
+    return bytes;
+  }
+
+  close(): void {
+    if (typeof this.source.store === 'string') closeSync(this.from as number);
+  }
+}
+
+export function readRange(source: Source, start = 0, end = source.size, scratch?: Buffer): Buffer {
+  const reader = new Reader(source);
+  try {
+    return reader.read(start, end, scratch);
+  } finally {
+    reader.close();
+  }
+}
+
+const CHUNK_BYTES = 1024 * 1024;
+
+/** Each chunk is overwritten by the next. */
+export function* chunksOf(source: Source, start = 0, end = source.size): Generator<Buffer> {
+  const reader = new Reader(source);
+  const scratch = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
+  try {
+    for (let at = start; at < end; at += CHUNK_BYTES) yield reader.read(at, Math.min(end, at + CHUNK_BYTES), scratch);
+  } finally {
+    reader.close();
+  }
+}
+
+const SYSTEM_ERRORS: Record<string, string> = {
+  ENOENT: 'it does not exist',
+  ENOTDIR: 'it does not exist',
+  EACCES: 'permission to it is denied',
+  EPERM: 'permission to it is denied',
+  EISDIR: 'it is a folder',
+  EBUSY: 'another program has locked it',
+  ELOOP: 'it is a link that leads back to itself',
+  ENOSPC: 'the disk is full',
+};
+
+/** Why a file could not be used, as a clause. Anything that is not about the file is thrown again. */
+export function causeOf(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (code && syscall) return SYSTEM_ERRORS[code] ?? `the system reported ${code}`;
+  throw error;
+}

@@ -1,0 +1,148 @@
+import { tryParseJson } from '../json/parse';
+import { isObject, SpelledNumber, type Json } from '../json/value';
+import { findPlaceholders, type Placeholder } from './placeholders';
+import { findTags, parseQuote } from './quote';
+import { escapeOf, HIDDEN, plural, visible } from './visible';
+
+export interface Piece {
+  kind: 'text' | 'escape' | 'redaction' | 'removed' | 'escaped-tag' | 'forged-tag';
+  text: string;
+  label?: string;
+  hint?: string;
+}
+
+/** Untrusted text, cut into pieces that a view can draw without looking inside them. */
+export interface MarkedText {
+  /** The source named by the Shield quote that holds the whole text. */
+  quotedFrom?: string;
+  pieces: Piece[];
+  /** Says how much was left out of a very long text. */
+  omitted?: string;
+}
+
+export interface Field {
+  name: string;
+  value: MarkedText;
+}
+
+export interface Marks {
+  quotes: number;
+  redactions: number;
+  removed: number;
+  /** Escaped and forged wrapper tags. */
+  tags: number;
+}
+
+const SHOWN_CHARACTERS = 50_000;
+const SHOWN_FIELDS = 400;
+
+export function markText(text: string, limit = SHOWN_CHARACTERS): MarkedText {
+  const quote = parseQuote(text);
+  const whole = quote?.body ?? text;
+  const body = whole.slice(0, limit);
+  const pieces: Piece[] = [];
+  let done = 0;
+  for (const { start, piece } of findSpecial(body)) {
+    if (start < done) continue;
+    if (start > done) pieces.push({ kind: 'text', text: body.slice(done, start) });
+    done = start + piece.text.length;
+    pieces.push({ ...piece, text: visible(piece.text) });
+  }
+  if (done < body.length) pieces.push({ kind: 'text', text: body.slice(done) });
+  const omitted = whole.length > limit ? `${plural(whole.length - limit, 'more character')} not shown` : undefined;
+  return { quotedFrom: quote?.source, pieces, omitted };
+}
+
+function findSpecial(body: string): { start: number; piece: Piece }[] {
+  const tags = findTags(body).map(({ start, end, escaped }) => ({
+    start,
+    piece: { ...(escaped ? ESCAPED_TAG : FORGED_TAG), text: body.slice(start, end) },
+  }));
+  const placeholders = findPlaceholders(body).map((found) => ({ start: found.start, piece: chipFor(found) }));
+  const hidden = [...body.matchAll(HIDDEN)]
+    .filter(([character]) => character !== '\n' && character !== '\t')
+    .map(({ 0: text, index: start }) => ({
+      start,
+      piece: { kind: 'escape' as const, text, hint: `Hidden character ${escapeOf(text)}` },
+    }));
+  return [...tags, ...placeholders, ...hidden].sort((a, b) => a.start - b.start);
+}
+
+const ESCAPED_TAG = {
+  kind: 'escaped-tag',
+  label: 'escaped tag',
+  hint: 'Text that imitates the quote’s own tag. The backslash keeps it from ending the quote.',
+} as const;
+
+const FORGED_TAG = {
+  kind: 'forged-tag',
+  label: 'not a quote',
+  hint: 'This looks like a Shield wrapper, but the text is not exactly one quote.',
+} as const;
+
+function chipFor({ text, category }: Placeholder): Piece {
+  if (category === 'removed_instruction') {
+    return { kind: 'removed', text, label: 'removed', hint: 'Stands for lines removed as a suspected instruction.' };
+  }
+  if (category === 'reflex_mask') return { kind: 'redaction', text, label: 'masked', hint: 'Stands for masked text.' };
+  const label = { pii: 'personal data', secret: 'secret', custom: 'possible redaction' }[category];
+  const hint = 'Numbering restarts with every scan: the same number in another text can be a different value.';
+  return { kind: 'redaction', text, label, hint };
+}
+
+/** Says whether the producer withheld the value at a dotted path. */
+export type IsRedacted = (path: string) => boolean;
+
+/** One field for each leaf, named by its dotted path. Numbers keep their digits. */
+export function markJson(value: Json, isRedacted?: IsRedacted): Field[] {
+  const fields: Field[] = [];
+  let budget = SHOWN_CHARACTERS * 4;
+  let skipped = 0;
+  for (const [path, leaf] of leavesOf(value, '', isRedacted)) {
+    if (fields.length >= SHOWN_FIELDS || budget <= 0) skipped++;
+    else {
+      const text =
+        leaf instanceof SpelledNumber ? leaf.text : (typeof leaf === 'string' && leaf) || JSON.stringify(leaf);
+      budget -= Math.min(text.length, SHOWN_CHARACTERS);
+      fields.push({ name: visible(path, 200), value: isRedacted?.(path) ? withheld(text) : markText(text) });
+    }
+  }
+  if (skipped) fields.push({ name: '…', value: { pieces: [], omitted: `${plural(skipped, 'more value')} not shown` } });
+  return fields;
+}
+
+function withheld(text: string): MarkedText {
+  const hint = 'The writer of the receipt left this value out.';
+  return { pieces: [{ kind: 'redaction', text: visible(text, 100), label: 'redacted field', hint }] };
+}
+
+function* leavesOf(value: Json, path: string, isRedacted?: IsRedacted): Generator<[string, Json]> {
+  const children = (Array.isArray(value) || isObject(value)) && !isRedacted?.(path) ? Object.entries(value) : [];
+  if (children.length === 0) yield [path, value];
+  for (const [name, child] of children) {
+    if (child !== undefined) yield* leavesOf(child, path ? `${path}.${name}` : name, isRedacted);
+  }
+}
+
+/** JSON is laid out by member, so that a quote inside one of its strings shows as a quote. */
+export function markBody(text: string): Field[] {
+  const document = /^\s*[{["]/.test(text) ? tryParseJson(text) : undefined;
+  return document && !document.hasDuplicates ? markJson(document.value) : [{ name: '', value: markText(text) }];
+}
+
+export function countMarks(fields: readonly Field[]): Marks | undefined {
+  const marks: Marks = { quotes: 0, redactions: 0, removed: 0, tags: 0 };
+  for (const { value } of fields) {
+    if (value.quotedFrom) marks.quotes++;
+    for (const { kind } of value.pieces) {
+      if (kind === 'redaction') marks.redactions++;
+      else if (kind === 'removed') marks.removed++;
+      else if (kind === 'escaped-tag' || kind === 'forged-tag') marks.tags++;
+    }
+  }
+  return Object.values(marks).some(Boolean) ? marks : undefined;
+}
+
+export function plainText({ pieces }: MarkedText): string {
+  return pieces.map((piece) => piece.text).join('');
+}
