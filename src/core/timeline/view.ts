@@ -1,0 +1,243 @@
+// What views draw. Every string here is finished and free of hidden characters, yet may hold text from the evidence.
+import type { Basis, Outcome, Passage, Stage } from '../calls';
+import type { CheckCode } from '../checkCodes';
+import type { Field, Marks } from '../text/marked';
+import type { CheckState, Verdict } from '../verdict';
+
+/** Only `good` is green. */
+export type Tone = 'good' | 'bad' | 'warning' | 'neutral';
+
+/** `awaited`: the receipt has a signed result digest, and no responses were supplied. */
+export type ResponseState = 'matched' | 'partial' | 'missing' | 'awaited';
+
+export interface Row {
+  /** Stays the same while the evidence grows. */
+  id: string;
+  /** `record`: a receipt that holds no call. `break`: a break in a chain. `group`: a heading, which has no detail. */
+  kind: 'call' | 'record' | 'event' | 'break' | 'group';
+  title: string;
+  /** Epoch milliseconds. */
+  time?: number;
+  duration?: number;
+  agent?: string;
+  /** The start of the call's arguments. */
+  glimpse?: string;
+  outcome?: Outcome;
+  isDenial?: boolean;
+  /** An event that ended its run against its will. */
+  isStop?: boolean;
+  basis?: Basis;
+  /** Absent until every check is done, and on headings and breaks. */
+  verdict?: Verdict;
+  /** The cause of a bad verdict or else of the outcome, in a line. For a heading, its counts. */
+  reason?: string;
+  /** A few words that the row must not hide, such as "shadow mode: still ran". */
+  flag?: string;
+  marks?: Marks;
+  response?: ResponseState;
+}
+
+export interface Query {
+  search?: string;
+  deniedOnly?: boolean;
+  outcome?: Outcome;
+  verdict?: Verdict;
+  tool?: string;
+  agent?: string;
+  response?: ResponseState;
+  range?: { from: number; to: number };
+  groupBy?: 'run' | 'agent';
+}
+
+export interface Page {
+  /** Rows that the query gives, headings included. */
+  total: number;
+  start: number;
+  rows: Row[];
+}
+
+export interface Finding {
+  code: CheckCode;
+  title: string;
+  state: CheckState;
+  message: string;
+  advice?: string;
+  place?: Place;
+}
+
+/** A spot in the evidence. Views pass it back unopened. */
+export interface Place {
+  file: number;
+  /** The record's bytes. */
+  start: number;
+  end: number;
+  at?: (string | number)[] | number;
+}
+
+/** Something that the user can do next. The editor carries it out. */
+export type Action =
+  | 'trustKeys'
+  | 'trustCarriedKeys'
+  | 'trustTime'
+  | 'addFiles'
+  | 'addResponses'
+  | 'expectHead'
+  | 'exportReport'
+  | 'verifyAgain'
+  | 'cancel'
+  | 'openAsText';
+
+export interface Fact {
+  label: string;
+  text: string;
+  tone: Tone;
+}
+
+export interface Facet<Value> {
+  value: Value;
+  count: number;
+}
+
+export interface ChainSummary {
+  name: string;
+  length: number;
+  firstSeq?: number;
+  lastSeq?: number;
+  /** The hash that the next receipt would link to. */
+  head: string;
+  /** Whether the chain's very first receipt is among these. */
+  fromStart: boolean;
+}
+
+export interface SignerSummary {
+  name: string;
+  algorithm: string;
+  thumbprint: string;
+  trusted: boolean;
+  /** Why the key was used, such as "trusted by you" or "came with the evidence". */
+  standing: string;
+  receipts: number;
+}
+
+/** Calls over time, in bins of equal width. */
+export interface Strip {
+  from: number;
+  to: number;
+  bins: { calls: number; denied: number; failed: number }[];
+}
+
+export interface Progress {
+  label: string;
+  done: number;
+  /** Zero while unknown. */
+  total: number;
+}
+
+export interface Overview {
+  /** Rises whenever rows or details may have changed. */
+  revision: number;
+  /** `unreadable`: nothing could be read, and `headline` says why. */
+  state: 'working' | 'done' | 'cancelled' | 'unreadable';
+  progress?: Progress;
+  files: string[];
+  verdict?: Verdict;
+  tone: Tone;
+  /** The verdict, in a sentence. */
+  headline: string;
+  /** What it does not prove, or what to do next. */
+  advice?: string;
+  /** The actions that answer `advice`, most useful first. */
+  suggested: Action[];
+  /** Seal, signer, time span, proven time, responses. */
+  facts: Fact[];
+  /** Checks of whole files, problems first. */
+  findings: Finding[];
+  signers: SignerSummary[];
+  chains: ChainSummary[];
+  /** Response files that no receipt binds. `names` holds the first few. */
+  unclaimed?: { count: number; names: string[] };
+  /** Receipts by verdict. */
+  counts: Facet<Verdict>[];
+  denials: number;
+  facets: {
+    outcome: Facet<Outcome>[];
+    verdict: Facet<Verdict>[];
+    tool: Facet<string>[];
+    agent: Facet<string>[];
+    response: Facet<ResponseState>[];
+  };
+  hasRuns: boolean;
+  strip?: Strip;
+}
+
+export interface ReceiptDetail {
+  /** Such as "Receipt 3 of pack.json". */
+  title: string;
+  /** Such as "decision" or "result". */
+  role: string;
+  verdict?: Verdict;
+  /** What the verdict means for this receipt, in a sentence. */
+  summary: string;
+  /** Signer, claimed time, proven time. */
+  facts: Fact[];
+  /** Problems first. */
+  checks: Finding[];
+  /** Whether the signature holds over `signed`. If not, those members are only claimed. */
+  signatureHolds: boolean;
+  signed: Field[];
+  unsigned: Field[];
+  place: Place;
+}
+
+export interface Detail {
+  row: Row;
+  /** One sentence that says what happened and why. */
+  answer: string;
+  stages: Stage[];
+  advice: string[];
+  /** Arguments, results and matched responses. */
+  passages: Passage[];
+  receipts: ReceiptDetail[];
+  /** Whether there is a digest to check a file against. */
+  hasDigest: boolean;
+  place?: Place;
+}
+
+export type MatchResult = 'match' | 'part-match' | 'ambiguous' | 'mismatch' | 'no-digest';
+
+export interface MatchedReceipt {
+  /** Its position among the receipts, from 0. */
+  index: number;
+  /** Such as "Receipt 3 of pack.json". */
+  title: string;
+  tool?: string;
+  time?: number;
+  verdict: Verdict;
+  /** Why it is not `verified`. */
+  problem?: string;
+  digest: 'result' | 'arguments';
+  /** The digest that it carries. */
+  value: string;
+  signed: boolean;
+  /** The file that holds it, where that is on disk. */
+  path?: string;
+  row: string;
+}
+
+export interface MatchAnswer {
+  result: MatchResult;
+  tone: Tone;
+  /** The file that was hashed. */
+  response: string;
+  headline: string;
+  /** How the file was hashed, and what came out. */
+  form?: string;
+  digest?: string;
+  /** What is not covered, likely causes of a mismatch, a guessable digest. */
+  notes: string[];
+  /** The receipts that bind the file or, after a mismatch, those that it was compared with. The first few. */
+  receipts: MatchedReceipt[];
+  /** After a mismatch with the chosen receipt: other receipts that do bind the file. */
+  others: MatchedReceipt[];
+  hasCanonicalForm: boolean;
+}

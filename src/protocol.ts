@@ -1,0 +1,131 @@
+// Every message between the webview, the extension host and the engine thread. `Peer` carries them.
+import type { LineRange } from './core/sources/lines';
+import type { Action, Detail, MatchAnswer, Overview, Page, Place, Query } from './core/timeline/view';
+import type { CheckState } from './core/verdict';
+
+export type * from './core/timeline/view';
+export type { Basis, Outcome, Passage, Stage } from './core/calls';
+export type { Field, MarkedText, Marks, Piece } from './core/text/marked';
+export type { CheckState, Verdict } from './core/verdict';
+
+/** Questions about one timeline. The extension host passes the webview's on to the engine. */
+export interface TimelineApi {
+  rows(request: { query: Query; start: number; count: number }): Page;
+  /** Undefined when the row no longer exists. */
+  detail(request: { row: string }): Detail | undefined;
+  /** Finds a row among those that the query gives or, with `denial`, the nearest denial after or before it. */
+  locate(request: {
+    query: Query;
+    row?: string;
+    denial?: 'next' | 'previous';
+  }): { row: string; index: number } | undefined;
+}
+
+/** What a webview asks of the extension host. */
+export interface HostApi extends TimelineApi {
+  /** Sent on every load, since a hidden page is destroyed. The host answers with `showTimeline` or `showMatch`. */
+  ready(request: null): void;
+  act(request: { action: Action }): void;
+  reveal(request: { place: Place }): void;
+  verifyResponse(request: { row: string }): void;
+  copyMarkdown(request: { row: string }): void;
+  /** From a match: the text that was hashed, and a receipt in its timeline. */
+  openCanonicalForm(request: null): void;
+  openReceipt(request: { path: string; row: string }): void;
+}
+
+export interface WebviewApi {
+  showTimeline(request: { overview: Overview }): void;
+  showMatch(request: { answer: MatchAnswer }): void;
+  /** Clears any filter that hides the row, and selects it. */
+  select(request: { row: string }): void;
+}
+
+/** A file or folder on disk, or text from an editor. */
+export type Input = { path: string } | { name: string; text: string };
+
+export interface Evidence {
+  inputs: Input[];
+  responses?: Input[];
+  /** A result or error string to explain. */
+  pasted?: string;
+  /** Expected chain heads. */
+  heads?: string[];
+}
+
+export interface TrustEntry {
+  id: string;
+  kind: 'key' | 'authority' | 'header';
+  /** The issuer, the certificate's subject or the block's height. */
+  label: string;
+  /** Algorithm, agent, status. */
+  description: string;
+  /** The thumbprint or hash. */
+  fingerprint: string;
+}
+
+/** What would be trusted. Nothing is stored before `trust` names the offer. */
+export interface TrustOffer {
+  offer: number;
+  entries: TrustEntry[];
+}
+
+export interface Annotations {
+  /** The first is for the whole file. */
+  lenses: { range: LineRange; title: string; row?: string; hasDigest: boolean }[];
+  problems: { range: LineRange; state: CheckState; code: string; message: string }[];
+}
+
+type InSession<Api> = {
+  [Name in keyof Api]: Api[Name] extends (request: infer Request) => infer Reply
+    ? (request: Request & { session: number }) => Reply
+    : never;
+};
+
+/** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
+export interface EngineApi extends InSession<TimelineApi> {
+  /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
+  open(request: { session: number; evidence: Evidence }): void;
+  add(request: { session: number; evidence: Evidence }): void;
+  verifyAgain(request: { session: number }): void;
+  cancel(request: { session: number }): void;
+  close(request: { session: number }): void;
+
+  /** A place in a file that an editor can open or, for an archived or huge file, in a copy of the record. */
+  source(request: { session: number; place: Place }): Input & { range: LineRange };
+  markdown(request: { session: number; row: string }): string;
+  /** Writes JSON if the path ends in `.json`, and otherwise HTML. Refuses to overwrite the evidence. */
+  report(request: { session: number; path: string }): void;
+
+  /** What each input holds, judged by its content. A folder or archive is a `collection`. */
+  classify(request: { inputs: Input[] }): ('receipts' | 'collection' | 'other')[];
+  /** Compares a response with the receipts in some inputs, or with those of an open timeline or one of its rows. */
+  match(request: { response: Input; against: { inputs: Input[] } | { session: number; row?: string } }): MatchAnswer;
+  /** Looks for the receipts that bind a response, in every open timeline and in those of the files that hold any. */
+  search(request: { response: Input; paths: string[] }): MatchAnswer;
+  canonicalForm(request: { response: Input }): string | undefined;
+
+  /** For a receipt file that is open as text. Undefined for any other text. `path` finds the key files beside it. */
+  annotate(request: { name: string; text: string; path?: string }): Annotations | undefined;
+  /** Plain text that explains the member at an offset. */
+  explainMember(request: { text: string; offset: number }): { title: string; text: string } | undefined;
+
+  /** The keys, timestamp authorities or block headers in a file; or the untrusted keys that signed a timeline. */
+  offerTrust(request: { path: string } | { session: number }): TrustOffer;
+  trust(request: { offer: number; ids: string[] }): void;
+  listTrust(request: null): TrustEntry[];
+  removeTrust(request: { ids: string[] }): void;
+}
+
+/** What the engine tells the extension host. */
+export interface EngineEvents {
+  overview(request: { session: number; overview: Overview }): void;
+  trustChanged(request: null): void;
+  /** Holds no content from the evidence. */
+  log(request: { line: string }): void;
+}
+
+/** The engine thread's `workerData`. */
+export interface EngineSetup {
+  trustFolder: string;
+}
