@@ -27,9 +27,11 @@ export async function unpack(source: Source, compressed: boolean, signal?: Abort
   const archive: Archive = { files: [], skipped: [], repeated: [], close: () => closeSync(store) };
   const entries = extract();
   const input = copiesOf(source);
+  // tar-stream is built on streamx, which works with Node's streams but has types of its own.
+  const output = entries as unknown as NodeJS.WritableStream;
   const fed = compressed
-    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), withinLimit, entries as never, { signal })
-    : pipeline(input, entries as never, { signal });
+    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), withinLimit, output, { signal })
+    : pipeline(input, output, { signal });
   const failure = fed.catch((error: unknown) => error);
   try {
     await copyEntries(entries, source, store, archive);
