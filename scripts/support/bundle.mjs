@@ -1,0 +1,88 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { Failure } from './failure.mjs';
+import { thirdPartyNotices } from './notices.mjs';
+import { DIST, inRoot, ROOT } from './paths.mjs';
+
+// The `main` of jsonc-parser is a UMD file whose `require` calls a bundler cannot follow.
+const NODE = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+const BROWSER = {
+  platform: 'browser',
+  format: 'iife',
+  target: 'chrome128',
+  jsx: 'automatic',
+  jsxImportSource: 'preact',
+  loader: { '.ttf': 'file' },
+  assetNames: '[name]',
+};
+
+const ENTRIES = {
+  cli: { source: 'src/cli/main.ts', ...NODE, banner: { js: '#!/usr/bin/env node' } },
+  extension: { source: 'src/extension/main.ts', ...NODE, external: ['vscode'] },
+  engine: { source: 'src/engine/main.ts', ...NODE },
+  worker: { source: 'src/core/inspection/worker.ts', ...NODE },
+  webview: { source: 'webview/main.tsx', ...BROWSER },
+};
+
+const WRITE_OUTPUTS = {
+  name: 'write outputs',
+  setup(bundler) {
+    bundler.onEnd(({ outputFiles = [] }) => {
+      for (const { path, contents, text } of outputFiles) {
+        replaceFile(path, contents, text.startsWith('#!') ? 0o755 : 0o644);
+      }
+    });
+  },
+};
+
+/** Builds the named entries, or all of them. Only a whole build knows enough to write the notices. */
+export async function build({ names = [], folder = DIST } = {}) {
+  const builds = optionsFor(names, folder).map((options) => esbuild.build(options));
+  const results = await Promise.allSettled(builds);
+  const failed = results.find(({ status }) => status === 'rejected');
+  if (failed) throw failed.reason.errors ? new Failure('The build failed.') : failed.reason;
+  if (names.length > 0) return;
+  replaceFile(join(folder, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results.map(({ value }) => value.metafile)));
+}
+
+export async function watch({ names = [] } = {}) {
+  for (const options of optionsFor(names, DIST)) {
+    const context = await esbuild.context({ ...options, logLevel: 'info' });
+    await context.watch();
+  }
+}
+
+function optionsFor(names, folder) {
+  return (names.length > 0 ? names : Object.keys(ENTRIES)).map((name) => {
+    if (!Object.hasOwn(ENTRIES, name)) {
+      throw new Failure(`There is no entry "${name}". The entries are ${Object.keys(ENTRIES).join(', ')}.`);
+    }
+    const { source, ...options } = ENTRIES[name];
+    if (!existsSync(inRoot(source))) throw new Failure(`Cannot build "${name}": ${source} is missing.`);
+    return {
+      ...options,
+      absWorkingDir: ROOT,
+      entryPoints: { [name]: source },
+      outdir: folder,
+      bundle: true,
+      // Names stay, so that a stack trace in a bug report can be read without the source map.
+      minifyWhitespace: true,
+      minifySyntax: true,
+      sourcemap: 'linked',
+      legalComments: 'none',
+      metafile: true,
+      logLevel: 'warning',
+      write: false,
+      plugins: [WRITE_OUTPUTS],
+    };
+  });
+}
+
+/** A program that starts during a build finds the old file or the new one, never half of one. */
+function replaceFile(path, content, mode = 0o644) {
+  const temporary = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(temporary, content, { mode });
+  renameSync(temporary, path);
+}
