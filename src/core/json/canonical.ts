@@ -1,5 +1,5 @@
 import canonicalize from 'canonicalize';
-import { SpelledNumber, type Json } from './value';
+import { isObject, SpelledNumber, type Json } from './value';
 
 export function rfc8785(value: Json): string {
   return canonicalize(value) as string;
@@ -23,11 +23,33 @@ export const NUMBERS = {
 
 export const ORDERS = {
   utf16: (names) => names.sort(),
-  codePoint: (names) => names.sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))),
+  codePoint: (names) => names.sort(byCodePoint),
   /** What comes of sorting members into a JavaScript object: integer-like names go first, by value. */
   javascript: (names) => Object.keys(Object.fromEntries(names.sort().map((name) => [name, 0]))),
   asWritten: (names) => names,
 } satisfies Record<string, Dialect['order']>;
+
+function byCodePoint(a: string, b: string): number {
+  for (let at = 0; at < a.length && at < b.length; at++) {
+    const difference = (a.codePointAt(at) as number) - (b.codePointAt(at) as number);
+    if (difference !== 0) return difference;
+  }
+  return a.length - b.length;
+}
+
+/** Whether any object's members sort differently by code point than by UTF-16 unit. Only a surrogate can cause it. */
+export function ordersDiffer(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.some(ordersDiffer);
+  if (!isObject(value)) return false;
+  let hasSurrogate = false;
+  for (const name in value) {
+    if (ordersDiffer(value[name])) return true;
+    hasSurrogate ||= /[\ud800-\udbff]/.test(name);
+  }
+  if (!hasSurrogate) return false;
+  const names = ORDERS.utf16(Object.keys(value));
+  return ORDERS.codePoint([...names]).some((name, index) => name !== names[index]);
+}
 
 export const ASQAV: Dialect = { number: NUMBERS.python, order: ORDERS.utf16 };
 export const AS_WRITTEN: Dialect = { number: NUMBERS.asWritten, order: ORDERS.asWritten };

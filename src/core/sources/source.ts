@@ -29,7 +29,20 @@ export function fileSource(path: string, stats: Stats, name = path): Source {
 export function textSource(name: string, text: string): Source {
   const store = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(text)));
   store.write(text);
+  if (!text.isWellFormed()) keepLoneSurrogates(text, store);
   return { name, store, offset: 0, size: store.length, stamp: String(Math.random()) };
+}
+
+/** Encoding wrote each as U+FFFD, which another text could hold. Their own three bytes are not UTF-8, so are refused. */
+function keepLoneSurrogates(text: string, bytes: Buffer): void {
+  let offset = 0;
+  let counted = 0;
+  for (const { index } of text.matchAll(/\p{Surrogate}/gu)) {
+    offset += Buffer.byteLength(text.slice(counted, index));
+    counted = index;
+    const unit = text.charCodeAt(index);
+    bytes.set([0xed, 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f)], offset);
+  }
 }
 
 export function pathOf(source: Source): string | undefined {

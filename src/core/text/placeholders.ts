@@ -12,6 +12,8 @@ const SECRET = new Set(
    OPENAI_KEY PRIVATE_KEY JWT CONNECTION_STRING GENERIC_ASSIGNMENT HIGH_ENTROPY`.split(/\s+/),
 );
 
+export const REMOVED_INSTRUCTION = '[shield: removed suspected instruction]';
+
 const PLACEHOLDER = /\[(?:([A-Z0-9_]{1,128})_([1-9]\d{0,8})|REDACTED|shield: removed suspected instruction)\]/g;
 
 /** What Shield leaves in place of the text that it removes. */
@@ -21,4 +23,10 @@ export function findPlaceholders(text: string): Placeholder[] {
     const category = PERSONAL.has(type) ? 'pii' : SECRET.has(type) ? 'secret' : 'custom';
     return { start, text: found, category, type, n: Number(n) };
   });
+}
+
+/** The first placeholder that stands for a value. Unlike `findPlaceholders`, it keeps no list of them. */
+export function firstRedaction(text: string): string | undefined {
+  for (const [found] of text.matchAll(PLACEHOLDER)) if (found !== REMOVED_INSTRUCTION) return found;
+  return undefined;
 }

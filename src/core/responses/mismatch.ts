@@ -1,0 +1,64 @@
+import { LIMITS } from '../limits';
+import type { Source } from '../sources/source';
+import { candidatesOf, selectCandidates, type Candidate } from './candidates';
+import { causesIn } from './causes';
+import { readContent, type Content, type TextContent } from './content';
+import { jsonForms } from './jsonForms';
+import { JSON_STRING } from './textForms';
+
+export interface Mismatch {
+  /** Of the file's likeliest form. */
+  digest: string;
+  form: string;
+  /** Likely causes that the file shows, a sentence each. */
+  causes: string[];
+}
+
+/** For a file that matched nothing. */
+export function describeMismatch(source: Source): Mismatch {
+  const content = readContent(source);
+  return mismatchOf(content, candidatesOf(content));
+}
+
+/** `digestResponse` and, if nothing wanted is found, `describeMismatch`, for the cost of the first. */
+export function compareResponse(
+  source: Source,
+  wanted: ReadonlySet<string>,
+  onBytes?: (done: number) => void,
+): { candidates: Candidate[]; mismatch?: Mismatch } {
+  const content = readContent(source, onBytes);
+  const tried: Candidate[] = [];
+  const candidates = selectCandidates(recorded(candidatesOf(content), tried), wanted);
+  return { candidates, mismatch: candidates.length > 0 ? undefined : mismatchOf(content, tried) };
+}
+
+/** The exact text behind a mismatch's digest. Undefined for raw bytes. */
+export function canonicalText(source: Source): string | undefined {
+  const content = readContent(source);
+  if (content.kind !== 'text') return undefined;
+  if (!content.document) return isShownAsString(content) ? JSON.stringify(content.bytes.toString()) : undefined;
+  const [likeliest] = jsonForms(content.document.value, content.document);
+  return likeliest?.text;
+}
+
+function* recorded<T>(items: Iterable<T>, record: T[]): Generator<T> {
+  for (const item of items) {
+    record.push(item);
+    yield item;
+  }
+}
+
+/** Escaping can make a text six times as long, and the result must fit in a string. */
+function isShownAsString({ bytes }: TextContent): boolean {
+  return bytes.length <= LIMITS.documentBytes / 4;
+}
+
+function mismatchOf(content: Content, candidates: Iterable<Candidate>): Mismatch {
+  const causes = causesIn(content);
+  // A producer that follows the specification hashes text as a JSON string.
+  const wantsString = content.kind === 'text' && !content.document && isShownAsString(content);
+  for (const { digest, form } of candidates) {
+    if (!wantsString || form === JSON_STRING) return { digest, form, causes };
+  }
+  throw new Error('Every file has a candidate');
+}
