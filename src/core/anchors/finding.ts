@@ -1,0 +1,17 @@
+import type { CheckState } from '../verdict';
+import type { ProvenTime } from './model';
+
+/** What one anchor shows. An anchor is optional, so it never leaves a receipt `unchecked`. */
+export interface Finding {
+  state: Exclude<CheckState, 'unchecked'>;
+  message: string;
+  proof?: Proof;
+  /** A sentence on what the user can supply for this anchor to prove a time. */
+  wanted?: string;
+}
+
+export interface Proof {
+  provenTime: ProvenTime;
+  /** How far an honest issuer's clock may be ahead of this one, in milliseconds. */
+  tolerance: number;
+}

@@ -1,0 +1,79 @@
+import { X509Certificate } from 'node:crypto';
+import { cite } from '../text/visible';
+import { signatureHolds } from './algorithms';
+import { isValidAt, readCertificate, type Certificate } from './certificate';
+import { isTrusted } from './certificatePath';
+import type { Commitment } from './commitment';
+import { Element, ifReadable } from './der';
+import type { Finding } from './finding';
+import type { Authority, TimeTrust } from './model';
+import { readToken, type Token } from './token';
+
+const CLOCK_TOLERANCE = 5 * 60_000;
+
+const UNREADABLE: Finding = { state: 'note', message: 'The RFC 3161 anchor holds no token that can be read.' };
+const UNSUPPORTED: Finding = { state: 'note', message: 'The RFC 3161 token uses an algorithm that is not supported.' };
+const OTHER_BYTES: Finding = { state: 'fail', message: 'The RFC 3161 token commits to other bytes than this receipt.' };
+const FORGED: Finding = {
+  state: 'fail',
+  message: 'The RFC 3161 token is forged or altered: it is not what the authority that it names signed.',
+};
+const NO_CERTIFICATE: Finding = {
+  state: 'note',
+  message: 'The RFC 3161 token commits to this receipt, but the certificate of its signer is missing.',
+  wanted: 'Ask the issuer which timestamp authority signed the token, and trust that authority’s own certificate.',
+};
+const OUT_OF_VALIDITY: Finding = {
+  state: 'note',
+  message:
+    'The RFC 3161 token commits to this receipt, but its signer’s certificate was not valid at the time it gives.',
+};
+
+export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeTrust): Finding {
+  const token = readToken(bytes);
+  if (!token) return UNREADABLE;
+  if (!token.imprintHash) return UNSUPPORTED;
+  if (!commitment.hasDigest(token.imprintHash, token.imprint)) return OTHER_BYTES;
+
+  const pinned = trust.authorities.map(certificateOf).filter((certificate) => certificate !== undefined);
+  const carried = token.certificates.map(readCertificate).filter((certificate) => certificate !== undefined);
+  const named = [...new Set([...pinned, ...carried])].filter(token.names);
+  if (named.length === 0) return NO_CERTIFICATE;
+  if (token.coversContent !== true) return token.coversContent === false ? FORGED : UNSUPPORTED;
+
+  const results = named.map(({ publicKey }) => signatureHolds(token.signed, publicKey));
+  const signers = named.filter((_, index) => results[index]);
+  if (signers.length === 0) return results.includes(undefined) ? UNSUPPORTED : FORGED;
+  return judgeSigners(token, signers, carried, pinned);
+}
+
+function judgeSigners({ time }: Token, signers: Certificate[], carried: Certificate[], pinned: Certificate[]): Finding {
+  const valid = signers.filter((signer) => isValidAt(signer, time));
+  if (!valid[0]) return OUT_OF_VALIDITY;
+  const trusted = valid.find((signer) => isTrusted(signer, carried, pinned, time));
+  if (trusted) {
+    const by = `the timestamp authority ${cite(trusted.title)}`;
+    return {
+      state: 'pass',
+      message: 'The RFC 3161 token commits to this receipt, and a trusted authority signed it.',
+      proof: { provenTime: { time, by }, tolerance: CLOCK_TOLERANCE },
+    };
+  }
+  // Anyone can put any name in a certificate, so the fingerprint goes with it.
+  const { subject, fingerprint } = valid[0];
+  return {
+    state: 'note',
+    message: 'The RFC 3161 token commits to this receipt, but its signer is not a trusted timestamp authority.',
+    wanted: `Trust the timestamp authority ${cite(subject, 300)}, if it confirms that its certificate has SHA-256 ${fingerprint}.`,
+  };
+}
+
+const pinnedCertificates = new WeakMap<Authority, Certificate | undefined>();
+
+function certificateOf(authority: Authority): Certificate | undefined {
+  if (!pinnedCertificates.has(authority)) {
+    const read = () => readCertificate(Element.of(new X509Certificate(authority.pem).raw));
+    pinnedCertificates.set(authority, ifReadable(read));
+  }
+  return pinnedCertificates.get(authority);
+}
