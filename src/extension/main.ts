@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { perform } from './commands/actions';
+import { registerCommands } from './commands/register';
+import { verifyRow } from './commands/verifyResponse';
+import { Engine } from './engine';
+import type { Services } from './services';
+import { Annotator } from './text/annotator';
+import { ReadOnlyDocuments } from './text/readOnlyDocuments';
+import { MatchPanel } from './views/matchPanel';
+import { Timelines } from './views/timelines';
+
+export function activate({ extensionUri, globalStorageUri, subscriptions }: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Receipt Inspector', { log: true });
+  const engine = new Engine(
+    vscode.Uri.joinPath(extensionUri, 'dist', 'engine.js').fsPath,
+    { trustFolder: vscode.Uri.joinPath(globalStorageUri, 'trust').fsPath },
+    log,
+  );
+  const documents = new ReadOnlyDocuments();
+  const timelines: Timelines = new Timelines({
+    extensionUri,
+    engine,
+    documents,
+    perform: (action, timeline) => perform(services, action, timeline),
+    verifyRow: (timeline, row) => verifyRow(services, timeline, row),
+  });
+  const matchPanel: MatchPanel = new MatchPanel({
+    extensionUri,
+    engine,
+    documents,
+    timelines,
+    perform: (action) => perform(services, action),
+  });
+  const services: Services = { extensionUri, engine, documents, timelines, matchPanel };
+
+  subscriptions.push(
+    ...registerCommands(services, log),
+    new Annotator(engine),
+    matchPanel,
+    timelines,
+    documents,
+    engine,
+    log,
+  );
+}

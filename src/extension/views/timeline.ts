@@ -1,0 +1,93 @@
+import * as vscode from 'vscode';
+import type { Handlers } from '../../peer';
+import type { Action, Evidence, HostApi, Overview, Place } from '../../protocol';
+import type { Engine } from '../engine';
+import { reportingErrors } from '../feedback';
+import { Session } from '../session';
+import { rangeOf } from '../text/range';
+import type { ReadOnlyDocuments } from '../text/readOnlyDocuments';
+import { Page } from './page';
+
+export interface TimelineHost {
+  extensionUri: vscode.Uri;
+  engine: Engine;
+  documents: ReadOnlyDocuments;
+  perform(action: Action, timeline: Timeline): Promise<void>;
+  verifyRow(timeline: Timeline, row: string): Promise<void>;
+}
+
+/** Relays between one page and one session, which lasts as long as the panel. */
+export class Timeline {
+  readonly session: Session;
+  private readonly page: Page;
+  private wantedRow?: string;
+  private drawn?: { listener: object; overview: Overview };
+
+  constructor(
+    private readonly host: TimelineHost,
+    readonly panel: vscode.WebviewPanel,
+    evidence: Evidence,
+  ) {
+    this.session = new Session(host.engine, evidence, () => this.draw());
+    this.page = new Page(panel, host.extensionUri, this.handlers(), () => this.draw());
+    panel.onDidDispose(() => this.session.dispose());
+    void this.session.open();
+  }
+
+  /** The selection waits until the page is ready and the row has been read. */
+  show(row?: string): void {
+    this.wantedRow = row;
+    this.panel.reveal();
+    this.draw();
+  }
+
+  private draw(): void {
+    const { listener } = this.page;
+    const { overview } = this.session;
+    if (!listener) return;
+    if (this.drawn?.listener !== listener || this.drawn.overview !== overview) {
+      this.drawn = { listener, overview };
+      listener.tell('showTimeline', { overview });
+    }
+    // If the page reloads in between, the row is still wanted and the next drawing tries again.
+    this.selectWantedRow().catch(() => undefined);
+  }
+
+  private async selectWantedRow(): Promise<void> {
+    const { wantedRow: row, session } = this;
+    if (row === undefined || !session.isLive) return;
+    const isComplete = session.overview.state !== 'working';
+    if (await this.host.engine.call('locate', { session: session.id, query: {}, row })) {
+      const { listener } = this.page;
+      if (!listener || this.wantedRow !== row) return;
+      await listener.call('select', { row });
+    } else if (!isComplete) return;
+    if (this.wantedRow === row) this.wantedRow = undefined;
+  }
+
+  private handlers(): Partial<Handlers<HostApi>> {
+    const { host, session } = this;
+    const { call } = host.engine;
+    const inSession = <Request>(request: Request) => ({ ...request, session: session.id });
+    return {
+      rows: (request, options) =>
+        session.isLive ? call('rows', inSession(request), options) : { total: 0, start: 0, rows: [] },
+      detail: (request, options) => (session.isLive ? call('detail', inSession(request), options) : undefined),
+      locate: (request, options) => (session.isLive ? call('locate', inSession(request), options) : undefined),
+      act: ({ action }) => reportingErrors(() => host.perform(action, this)),
+      reveal: ({ place }) => reportingErrors(() => this.revealSource(place)),
+      verifyResponse: ({ row }) => reportingErrors(() => host.verifyRow(this, row)),
+      copyMarkdown: ({ row }) => reportingErrors(() => this.copyMarkdown(row)),
+    };
+  }
+
+  private async revealSource(place: Place): Promise<void> {
+    const source = await this.host.engine.call('source', { session: this.session.id, place });
+    await this.host.documents.show(source, { selection: rangeOf(source.range), viewColumn: vscode.ViewColumn.Beside });
+  }
+
+  private async copyMarkdown(row: string): Promise<void> {
+    await vscode.env.clipboard.writeText(await this.host.engine.call('markdown', { session: this.session.id, row }));
+    vscode.window.setStatusBarMessage('Copied as Markdown', 3000);
+  }
+}
