@@ -124,11 +124,12 @@ export function oidOf(element: Element | undefined): string {
   });
 }
 
-/** The libraries under a reader throw errors of their own on hostile bytes, so any error means the same. */
+/** The libraries throw errors of their own on hostile bytes. Only a fault that no input can cause is let through. */
 export function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    if (error instanceof ReferenceError) throw error;
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { ifReadable, Unreadable } from './der';
 
 /** The magic, version 1, and SHA-256 as the commitment's hash. */
@@ -69,9 +69,9 @@ class Walk {
   }
 
   private branch(tag: number, messageLength: number): void {
-    const hash = HASHES[tag];
-    if (hash) {
-      this.descend((message) => createHash(hash.name).update(message).digest(), hash.length);
+    const algorithm = HASHES[tag];
+    if (algorithm) {
+      this.descend((message) => hash(algorithm.name, message, 'buffer'), algorithm.length);
     } else if (tag === APPEND || tag === PREPEND) {
       const length = this.leb128();
       const start = this.skip(length);
