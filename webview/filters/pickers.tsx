@@ -1,0 +1,68 @@
+import { formatCount } from '../../src/core/text/visible';
+import type { Facet, Overview, Query } from '../../src/protocol';
+import { OUTCOMES, RESPONSES, VERDICTS } from '../common/labels';
+
+type Choice = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'groupBy';
+const CHOICES: Choice[] = ['outcome', 'tool', 'agent', 'verdict', 'response', 'groupBy'];
+
+export function countChoices(query: Query): number {
+  return CHOICES.filter((name) => query[name] !== undefined).length;
+}
+
+interface Props {
+  overview: Overview;
+  query: Query;
+  onRefine(change: Query): void;
+}
+
+export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: Props) {
+  const shared = { query, onRefine };
+  const groups = (hasRuns ? (['run', 'agent'] as const) : (['agent'] as const)).map((value) => ({ value }));
+  return (
+    <div class="pickers">
+      <Picker {...shared} name="outcome" options={facets.outcome} labelOf={(value) => OUTCOMES[value].label} />
+      <Picker {...shared} name="tool" options={facets.tool} labelOf={String} />
+      <Picker {...shared} name="agent" options={facets.agent} labelOf={String} />
+      <Picker {...shared} name="verdict" options={facets.verdict} labelOf={(value) => VERDICTS[value].label} />
+      <Picker {...shared} name="response" options={facets.response} labelOf={(value) => RESPONSES[value].label} />
+      <Picker
+        {...shared}
+        name="groupBy"
+        options={groups}
+        labelOf={(value) => (value === 'run' ? 'Group by run and step' : 'Group by agent')}
+      />
+    </div>
+  );
+}
+
+interface PickerProps<Name extends Choice, Value = NonNullable<Query[Name]>> extends Omit<Props, 'overview'> {
+  name: Name;
+  options: (Pick<Facet<Value>, 'value'> & { count?: number })[];
+  labelOf(value: Value): string;
+}
+
+function Picker<Name extends Choice>({ name, options, labelOf, query, onRefine }: PickerProps<Name>) {
+  const chosen = query[name];
+  // A chosen value stays listed after its last row has gone, or the filter could not be seen.
+  const isListed = chosen === undefined || options.some(({ value }) => value === chosen);
+  const listed = isListed ? options : [...options, { value: chosen, count: 0 }];
+  if (listed.length === 0) return null;
+  const isGrouping = name === 'groupBy';
+  return (
+    <select
+      class={chosen === undefined ? undefined : 'chosen'}
+      aria-label={isGrouping ? 'Grouping' : `Filter by ${name}`}
+      data-testid={`filter-${name}`}
+      onChange={({ currentTarget }) => onRefine({ [name]: listed[currentTarget.selectedIndex - 1]?.value })}
+    >
+      <option value="" selected={chosen === undefined}>
+        {isGrouping ? 'No grouping' : `Any ${name}`}
+      </option>
+      {listed.map(({ value, count }) => (
+        <option key={value} value={value} selected={value === chosen}>
+          {count === undefined ? labelOf(value) : `${labelOf(value)} (${formatCount(count)})`}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,137 @@
+import { formatCount, listOf } from '../../src/core/text/visible';
+import type { Action, Overview, Progress, Query } from '../../src/protocol';
+import { Twisty } from '../common/disclosure';
+import { Findings } from '../common/findings';
+import { useSaved } from '../common/hooks';
+import { Icon } from '../common/icon';
+import { CHECKING, VERDICTS, type Look } from '../common/labels';
+import { Notice } from '../common/notice';
+import { Facts } from '../common/status';
+import { ActionBar, ActionButton } from './actions';
+import { Proof } from './proof';
+
+const TOOLBAR: Action[] = ['addFiles', 'addResponses', 'exportReport', 'verifyAgain', 'openAsText'];
+const WAYS_OUT: Action[] = ['openAsText', 'verifyAgain'];
+
+interface Props {
+  overview: Overview;
+  query: Query;
+  onRefine(change: Query): void;
+}
+
+export function Header({ overview, query, onRefine }: Props) {
+  const [isOpen, setOpen] = useSaved('proofOpen', false);
+  const { state, verdict, tone, headline, advice, findings } = overview;
+  const look = lookOf(overview);
+  const suggested: Action[] = overview.suggested.filter((action) => action !== 'cancel');
+  const problems = findings.filter(({ state }) => state === 'fail' || state === 'unchecked');
+  const isReadable = state !== 'unreadable';
+  return (
+    <header class={`header ${look.tone}`}>
+      <div class="summary">
+        <div class="statement" role="status" aria-busy={state === 'working'}>
+          <span
+            class="status badge large toned"
+            title={look.hint}
+            data-testid="verdict"
+            data-verdict={verdict}
+            data-tone={tone}
+            data-state={state}
+          >
+            <Icon name={look.icon} />
+            <span>{look.label}</span>
+          </span>
+          <h1 data-testid="headline">{headline}</h1>
+        </div>
+        {isReadable && <ActionBar actions={TOOLBAR.filter((action) => !suggested.includes(action))} />}
+      </div>
+      <div class="header-body">
+        {state === 'working' && <Working progress={overview.progress} />}
+        {(advice || suggested.length > 0) && (
+          <div class="advice">
+            {advice && <p data-testid="advice">{advice}</p>}
+            <div class="buttons">
+              {suggested.map((action, index) => (
+                <ActionButton key={action} action={action} primary={index === 0} />
+              ))}
+            </div>
+          </div>
+        )}
+        {!isOpen && <Findings findings={problems} limit={2} />}
+        {isReadable && (
+          <>
+            <div class="brief-facts" hidden={isOpen}>
+              <Facts facts={overview.facts} layout="inline" />
+            </div>
+            <div class="tally">
+              <Counts overview={overview} query={query} onRefine={onRefine} />
+              <Twisty isOpen={isOpen} action="toggleProof" onToggle={() => setOpen(!isOpen)}>
+                Checks, signers and chains
+              </Twisty>
+            </div>
+            {isOpen && <Proof overview={overview} />}
+          </>
+        )}
+      </div>
+    </header>
+  );
+}
+
+/** The colour follows the tone, not the verdict: verified receipts with a missing response are not green. */
+function lookOf({ state, verdict, tone }: Overview): Look {
+  if (state === 'unreadable') return { label: 'Unreadable', icon: 'circle-slash', tone };
+  if (verdict) {
+    const look = VERDICTS[verdict];
+    if (verdict === 'verified' && tone !== 'good') return { ...look, icon: 'warning', tone };
+    return { ...look, tone: tone === 'neutral' && look.tone === 'info' ? 'info' : tone };
+  }
+  if (state === 'working') return { ...CHECKING, icon: 'loading', tone };
+  return { label: state === 'cancelled' ? 'Cancelled' : 'No verdict', icon: 'debug-stop', tone };
+}
+
+function Working({ progress }: { progress?: Progress }) {
+  const { label = 'Working', done = 0, total = 0 } = progress ?? {};
+  return (
+    <div class="working" data-testid="progress">
+      {total > 0 ? <progress aria-label={label} value={done} max={total} /> : <progress aria-label={label} />}
+      <span class="muted">
+        {label}
+        {total > 0 && ` · ${Math.floor((100 * done) / total)}%`}
+      </span>
+      <ActionButton action="cancel" />
+    </div>
+  );
+}
+
+function Counts({ overview, query, onRefine }: Props) {
+  const counts = overview.counts.filter(({ count }) => count > 0);
+  return (
+    <div class="counts" role="group" aria-label="Filter by verdict">
+      {counts.map(({ value, count }) => (
+        <button
+          key={value}
+          type="button"
+          class="toggle"
+          title={`${VERDICTS[value].hint} Click to show only these.`}
+          aria-pressed={query.verdict === value}
+          data-testid="count"
+          data-verdict={value}
+          onClick={() => onRefine({ verdict: query.verdict === value ? undefined : value })}
+        >
+          <Icon name={VERDICTS[value].icon} tone={VERDICTS[value].tone} />
+          {`${formatCount(count)} ${VERDICTS[value].label.toLowerCase()}`}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Unreadable({ overview: { files, suggested } }: { overview: Overview }) {
+  return (
+    <Notice icon="file" title="Nothing was checked" text={listOf(files)}>
+      {WAYS_OUT.filter((action) => !suggested.includes(action)).map((action) => (
+        <ActionButton key={action} action={action} />
+      ))}
+    </Notice>
+  );
+}

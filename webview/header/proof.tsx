@@ -1,0 +1,100 @@
+import type { ComponentChildren } from 'preact';
+import { formatCount, listOf, plural } from '../../src/core/text/visible';
+import type { ChainSummary, Overview, SignerSummary } from '../../src/protocol';
+import { Checks } from '../common/findings';
+import { Icon } from '../common/icon';
+import { Facts } from '../common/status';
+import { useFirstFew } from '../common/useFirstFew';
+import { ActionButton } from './actions';
+
+/** Everything behind the file's verdict. */
+export function Proof({ overview: { files, facts, findings, signers, chains, unclaimed } }: { overview: Overview }) {
+  return (
+    <div class="proof" data-testid="proof">
+      <section>
+        <h2>Evidence</h2>
+        <Facts facts={[{ label: 'Files', text: listOf(files, 20), tone: 'neutral' }, ...facts]} layout="table" />
+      </section>
+      {findings.length > 0 && (
+        <section>
+          <h2>Checks of whole files</h2>
+          <Checks findings={findings} />
+        </section>
+      )}
+      <section>
+        <h2>Signers</h2>
+        <Entries items={signers} draw={drawSigner} none="No signer is known." />
+        <div class="buttons">
+          <ActionButton action="trustKeys" />
+          <ActionButton action="trustTime" />
+        </div>
+      </section>
+      <section>
+        <h2>Chains</h2>
+        <Entries items={chains} draw={drawChain} none="No chain was found." />
+        {chains.length > 0 && (
+          <>
+            <p class="muted">A chain cannot show that its tail was cut. Compare its head with one from elsewhere.</p>
+            <div class="buttons">
+              <ActionButton action="expectHead" />
+            </div>
+          </>
+        )}
+      </section>
+      {unclaimed && unclaimed.count > 0 && (
+        <section data-testid="unclaimed">
+          <h2>{plural(unclaimed.count, 'response')} that no receipt binds</h2>
+          <Entries items={unclaimed.names} draw={(name) => <bdi class="code">{name}</bdi>} none="" />
+          {unclaimed.count > unclaimed.names.length && (
+            <p class="muted">and {formatCount(unclaimed.count - unclaimed.names.length)} more</p>
+          )}
+        </section>
+      )}
+    </div>
+  );
+}
+
+function Entries<Item>({ items, draw, none }: { items: Item[]; draw(item: Item): ComponentChildren; none: string }) {
+  const [shown, more] = useFirstFew(items, 6);
+  if (items.length === 0) return <p class="muted">{none}</p>;
+  return (
+    <div>
+      <ul class="entries">
+        {shown.map((item) => (
+          <li>{draw(item)}</li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+function drawSigner({ name, algorithm, thumbprint, trusted, standing, receipts }: SignerSummary) {
+  return (
+    <div data-testid="signer" data-trusted={String(trusted)}>
+      <Icon name={trusted ? 'workspace-trusted' : 'workspace-unknown'} /> <bdi class="strong">{name}</bdi>
+      <p>{[standing, algorithm, plural(receipts, 'receipt')].join(' · ')}</p>
+      <Hash label="Thumbprint" value={thumbprint} />
+    </div>
+  );
+}
+
+function drawChain({ name, length, firstSeq, lastSeq, head, fromStart }: ChainSummary) {
+  const numbers = firstSeq === undefined ? [] : [`seq ${firstSeq} to ${lastSeq ?? firstSeq}`];
+  const start = fromStart ? 'from its first receipt' : 'earlier receipts not supplied';
+  return (
+    <div data-testid="chain">
+      <Icon name="link" /> <bdi class="strong">{name}</bdi>
+      <p>{[plural(length, 'receipt'), ...numbers, start].join(' · ')}</p>
+      <Hash label="Head" value={head} />
+    </div>
+  );
+}
+
+function Hash({ label, value }: { label: string; value: string }) {
+  return (
+    <p class="muted">
+      {label} <bdi class="code hash">{value}</bdi>
+    </p>
+  );
+}

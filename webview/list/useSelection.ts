@@ -1,0 +1,128 @@
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Overview, Query, Row } from '../../src/protocol';
+import { useQuestion, useSaved } from '../common/hooks';
+import type { Answer } from '../common/latestAnswer';
+import { isFiltered, NO_FILTERS } from '../filters/query';
+import { host, showFailure } from '../host';
+import { indexAfterKey, ROW_HEIGHT } from './geometry';
+import type { Rows } from './useRows';
+
+export interface Selected {
+  id: string;
+  /** Set for a heading, which has no detail to ask for. */
+  heading?: Row;
+}
+
+export type Selection = ReturnType<typeof useSelection>;
+
+interface Options {
+  overview: Overview;
+  query: Query;
+  rows: Rows;
+  hostSelection?: { row: string };
+  onRefine(change: Query): void;
+}
+
+/** The selection is kept by id, since a row's index changes with the query and as the evidence grows. */
+export function useSelection(options: Options) {
+  const { overview, query, rows, hostSelection } = options;
+  const [selected, setSelected] = useSaved<Selected | undefined>('selected', undefined);
+  const [announcement, announce] = useState('');
+  const seek = useSeeking(options);
+
+  // Moves run in order, each from where the last one ended, so that keys pressed during a request are not lost.
+  const moves = useRef(Promise.resolve());
+  const latest = useRef({ selected, query, rows });
+  latest.current = { selected, query, rows };
+  const enqueue = (move: () => Promise<void>) => {
+    moves.current = moves.current.then(move).catch(showFailure);
+  };
+
+  function select(next: Selected, index: number): void {
+    latest.current.selected = next;
+    setSelected(next);
+    rows.reveal(index);
+  }
+
+  function selectRow(row: Row, index: number): void {
+    select({ id: row.id, heading: row.kind === 'group' ? row : undefined }, index);
+  }
+
+  async function selectedIndex(): Promise<number | undefined> {
+    const { selected, query, rows } = latest.current;
+    if (!selected) return undefined;
+    const near = rows.page?.rows.findIndex(({ id }) => id === selected.id) ?? -1;
+    if (rows.page && rows.isCurrent && near >= 0) return rows.page.start + near;
+    return (await host.call('locate', { query, row: selected.id }))?.index;
+  }
+
+  async function moveByKey(key: string): Promise<void> {
+    const from = await selectedIndex();
+    const { query, rows } = latest.current;
+    const index = indexAfterKey(key, from ?? Math.ceil(rows.offset / ROW_HEIGHT) - 1, rows.frame);
+    if (index === undefined) return;
+    const loaded = rows.isCurrent ? rows.rowAt(index) : undefined;
+    const row = loaded ?? (await host.call('rows', { query, start: index, count: 1 })).rows[0];
+    if (row) selectRow(row, index);
+  }
+
+  async function moveToDenial(denial: 'next' | 'previous'): Promise<void> {
+    const { query, selected } = latest.current;
+    const fromSelected = await host.call('locate', { query, row: selected?.id, denial });
+    const found = fromSelected ?? (selected && (await host.call('locate', { query, denial })));
+    announce(found ? '' : 'No denial among these rows.');
+    if (!found) return;
+    select({ id: found.row }, found.index);
+    // A screen reader reads the new row only if the list has the focus.
+    rows.scroller.current?.focus();
+  }
+
+  const onlyRow = rows.isCurrent && rows.frame.total === 1 && overview.state !== 'working' ? rows.rowAt(0) : undefined;
+  useLayoutEffect(() => onlyRow && selectRow(onlyRow, 0), [onlyRow?.id]);
+
+  const firstQuery = useRef(query);
+  useLayoutEffect(() => {
+    if (selected && query !== firstQuery.current) seek(selected.id, false);
+  }, [query]);
+
+  useLayoutEffect(() => {
+    if (!hostSelection) return;
+    setSelected({ id: hostSelection.row });
+    seek(hostSelection.row, true);
+  }, [hostSelection]);
+
+  return {
+    selected,
+    announcement,
+    selectRow,
+    clear: () => setSelected(undefined),
+    moveByKey: (key: string) => enqueue(() => moveByKey(key)),
+    goToDenial: (direction: 'next' | 'previous') => enqueue(() => moveToDenial(direction)),
+  };
+}
+
+/** Scrolls to a row once the rows of the current query are there. With `insists`, it lifts filters and waits for it. */
+function useSeeking({ overview, query, rows, onRefine }: Options): (row: string, insists: boolean) => void {
+  const [sought, setSought] = useState<{ row: string; insists: boolean; serial: number }>();
+  const [answer, setAnswer] = useState<Answer<{ index: number } | undefined>>();
+  const serial = useRef(0);
+  const subject = JSON.stringify([sought, query]);
+  useQuestion(
+    sought && rows.isCurrent
+      ? {
+          subject,
+          version: overview.revision,
+          ask: (signal) => host.call('locate', { query, row: sought.row }, { signal }),
+        }
+      : undefined,
+    setAnswer,
+  );
+  useLayoutEffect(() => {
+    if (!sought || answer?.subject !== subject) return;
+    if (answer.value) rows.reveal(answer.value.index);
+    else if (sought.insists && isFiltered(query)) return onRefine(NO_FILTERS);
+    else if (sought.insists && overview.state === 'working') return;
+    setSought(undefined);
+  }, [answer]);
+  return (row, insists) => setSought({ row, insists, serial: ++serial.current });
+}

@@ -1,0 +1,107 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Overview, Query } from '../src/protocol';
+import { useSaved } from './common/hooks';
+import { CHECKING, NOT_CHECKED } from './common/labels';
+import { DetailPane } from './detail/detailPane';
+import { Split } from './detail/split';
+import { FilterBar } from './filters/filterBar';
+import { OverviewStrip } from './filters/overviewStrip';
+import { refine } from './filters/query';
+import { Header, Unreadable } from './header/header';
+import { RowList } from './list/rowList';
+import { useRows } from './list/useRows';
+import { useSelection } from './list/useSelection';
+import { useShortcuts } from './shortcuts';
+
+interface Props {
+  overview: Overview;
+  hostSelection?: { row: string };
+}
+
+export function Timeline({ overview, hostSelection }: Props) {
+  const [query, setQuery] = useSaved<Query>('query', {});
+  const onRefine = (change: Query) => setQuery((before) => refine(before, change));
+  const isUnreadable = overview.state === 'unreadable';
+  return (
+    <div class="timeline">
+      <Header overview={overview} query={query} onRefine={onRefine} />
+      {isUnreadable ? (
+        <Unreadable overview={overview} />
+      ) : (
+        <Calls overview={overview} hostSelection={hostSelection} query={query} onRefine={onRefine} />
+      )}
+    </div>
+  );
+}
+
+function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Query; onRefine(change: Query): void }) {
+  const rows = useRows(query, overview.revision);
+  const selection = useSelection({ overview, query, rows, hostSelection, onRefine });
+  const search = useRef<HTMLInputElement>(null);
+  const pane = useRef<HTMLElement>(null);
+  const pending = overview.state === 'cancelled' ? NOT_CHECKED : CHECKING;
+  const focusList = () => rows.scroller.current?.focus();
+  const closeDetail = () => {
+    selection.clear();
+    focusList();
+  };
+
+  useShortcuts({
+    search: () => search.current?.select(),
+    toggleDenied: () => onRefine({ deniedOnly: !query.deniedOnly }),
+    nextDenial: () => selection.goToDenial('next'),
+    previousDenial: () => selection.goToDenial('previous'),
+  });
+  useLayoutEffect(() => {
+    // Taking the focus from another editor would interrupt typing there.
+    const focusIfIdle = () => document.activeElement === document.body && focusList();
+    const onKey = ({ key }: KeyboardEvent) => /^(Arrow(Up|Down)|Page(Up|Down)|Home|End)$/.test(key) && focusIfIdle();
+    if (document.hasFocus()) focusIfIdle();
+    document.addEventListener('keydown', onKey);
+    return () => document.removeEventListener('keydown', onKey);
+  }, []);
+
+  return (
+    <>
+      {overview.strip && (
+        <OverviewStrip strip={overview.strip} range={query.range} onRange={(range) => onRefine({ range })} />
+      )}
+      <FilterBar
+        overview={overview}
+        query={query}
+        total={rows.page?.total}
+        searchRef={search}
+        onRefine={onRefine}
+        onDenial={selection.goToDenial}
+        onLeaveSearch={focusList}
+      />
+      <Split
+        pane={
+          selection.selected && (
+            <DetailPane
+              selected={selection.selected}
+              revision={overview.revision}
+              pending={pending}
+              paneRef={pane}
+              onClose={closeDetail}
+              onLeave={focusList}
+            />
+          )
+        }
+      >
+        <RowList
+          overview={overview}
+          query={query}
+          rows={rows}
+          selection={selection}
+          pending={pending}
+          onRefine={onRefine}
+          onOpen={() => pane.current?.focus()}
+        />
+      </Split>
+      <div class="spoken" role="status">
+        {selection.announcement}
+      </div>
+    </>
+  );
+}
