@@ -1,7 +1,7 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ROOT = resolve(fileURLToPath(new URL('../..', import.meta.url)));
 export const inRoot = (...path) => join(ROOT, ...path);
 
 export const DIST = inRoot('dist');
@@ -11,3 +11,4 @@ export const SAMPLE = {
   keys: inRoot('media/sample/keys.jwks.json'),
   authority: inRoot('media/sample/timestamp-authority.pem'),
 };
+export const HOST_SUITE = inRoot('test/editor/hostSuite.cjs');
