@@ -37,8 +37,8 @@ const WRITE_OUTPUTS = {
 };
 
 /** Builds the named entries, or all of them. Only a whole build knows enough to write the notices. */
-export async function build({ names = [], folder = DIST } = {}) {
-  const builds = optionsFor(names, folder).map((options) => esbuild.build(options));
+export async function build({ names = [], folder = DIST, debug = false } = {}) {
+  const builds = optionsFor(names, folder, debug).map((options) => esbuild.build(options));
   const results = await Promise.allSettled(builds);
   const failed = results.find(({ status }) => status === 'rejected');
   if (failed) throw failed.reason.errors ? new Failure('The build failed.') : failed.reason;
@@ -46,14 +46,14 @@ export async function build({ names = [], folder = DIST } = {}) {
   replaceFile(join(folder, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results.map(({ value }) => value.metafile)));
 }
 
-export async function watch({ names = [] } = {}) {
-  for (const options of optionsFor(names, DIST)) {
+export async function watch({ names = [], debug = false } = {}) {
+  for (const options of optionsFor(names, DIST, debug)) {
     const context = await esbuild.context({ ...options, logLevel: 'info' });
     await context.watch();
   }
 }
 
-function optionsFor(names, folder) {
+function optionsFor(names, folder, debug) {
   return (names.length > 0 ? names : Object.keys(ENTRIES)).map((name) => {
     if (!Object.hasOwn(ENTRIES, name)) {
       throw new Failure(`There is no entry "${name}". The entries are ${Object.keys(ENTRIES).join(', ')}.`);
@@ -67,8 +67,8 @@ function optionsFor(names, folder) {
       outdir: folder,
       bundle: true,
       // Names stay, so that a stack trace in a bug report can be read without the source map.
-      minifyWhitespace: true,
-      minifySyntax: true,
+      minifyWhitespace: !debug,
+      minifySyntax: !debug,
       sourcemap: 'linked',
       legalComments: 'none',
       metafile: true,
