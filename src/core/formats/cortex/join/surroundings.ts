@@ -1,0 +1,67 @@
+import { firstIndex, groupBy } from '../../../collections';
+import type { ScanFact } from '../facts';
+import type { Coverage } from './coverage';
+import { isResultScan, type Episode } from './episodes';
+import type { Call, Run, ScanGap } from './model';
+
+/** How far outside its row a scan can fall when nothing shows that the call was held. */
+export const SLACK = 1000;
+
+/** The time that a call's row covers. */
+export interface Span {
+  call: Call;
+  start: number;
+  end: number;
+}
+
+export function timeOf(scan: ScanFact): number {
+  return scan.time ?? Infinity;
+}
+
+function countInside(scans: ScanFact[], { start, end }: Span): number {
+  return firstIndex(scans, (scan) => timeOf(scan) > end) - firstIndex(scans, (scan) => timeOf(scan) >= start);
+}
+
+export function markErrorScans(spans: Span[], run: Run): void {
+  const errorScans = run.scans.filter((scan) => scan.source === 'tool_error');
+  for (const span of spans) span.call.hasErrorScan = countInside(errorScans, span) > 0;
+}
+
+/** Says, for each call without a scan, whether Shield made none or the export merely lacks it. */
+export function markGaps(calls: Call[], spans: Span[], run: Run, episodes: Episode[], coverage?: Coverage): void {
+  for (const call of calls) call.scanGap = run.scans.length === 0 ? 'no-scans' : 'unplaced';
+  if (run.scans.length === 0) return;
+  const gap = listingGap(spans, run, coverage);
+  const strays = groupBy(episodes, ([scan]) => scan.tool);
+  for (const { call, start, end } of spans) {
+    const firstStray = strays.get(call.tool)?.[0]?.[0];
+    const isCovered = coverage !== undefined && coverage.from <= start && end <= coverage.until;
+    if (gap !== 'none') call.scanGap = gap;
+    else if (!isCovered) call.scanGap = 'incomplete';
+    else if (!firstStray || (firstStray.time ?? 0) > end + SLACK) call.scanGap = 'none';
+  }
+}
+
+function listingGap(spans: Span[], run: Run, coverage: Coverage | undefined): ScanGap {
+  if (!coverage) return 'incomplete';
+  if (!coverage.hasSeveralDirections) return 'filtered';
+  if (!coverage.hasSeveralDecisions) {
+    // A list of one decision passes only if it has every scan that the rows call for.
+    const results = run.scans.filter((scan) => scan.source === 'tool_result');
+    const lacksScan = (span: Span) =>
+      countInside(results, span) < 2 || (span.call.scans.length === 0 && span.call.claim?.text.includes('shield: '));
+    if (spans.some(lacksScan)) return 'filtered';
+  }
+  return coverage.hasToolCallScans ? 'none' : 'no-tool-scans';
+}
+
+/** A blocked result ends the run before the call's row is written. */
+export function markBlockedResult(calls: Call[], run: Run): void {
+  const last = calls.at(-1);
+  const scan = run.scans.at(-1);
+  if (!last || last.row || run.id === undefined || !isResultScan(scan) || scan?.decision !== 'block') return;
+  const before = run.scans.findLast((other) => !isResultScan(other));
+  const following = run.scans.length - 1 - (before ? run.scans.lastIndexOf(before) : -1);
+  // More scans than one result takes would belong to a later call that the host denied.
+  if (before === last.scans.at(-1) && following <= 2) last.resultScan = scan;
+}

@@ -1,0 +1,127 @@
+import { groupBy } from '../../../collections';
+import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
+import type { AttemptFact, CheckpointFact, CortexFact, Decision, RowFact, RunFact, StepFact } from '../facts';
+import { readHeldCalls } from '../messages';
+import { columnText, countOf, idOf, timeOf } from './members';
+
+/** A stored run, or the reply to starting one. */
+export function readRun(record: JsonObject): RunFact | undefined {
+  const run = idOf(record.id, 'arun') ?? ('step_count' in record ? idOf(record.run_id, 'arun') : undefined);
+  const state = textOf(record.state);
+  if (!run || !state) return undefined;
+  return {
+    kind: 'run',
+    run,
+    agent: textOf(record.agent_id),
+    state,
+    stopReason: textOf(record.stop_reason),
+    error: textOf(record.error),
+    output: textOf(record.output),
+    revision: countOf(record.revision),
+    updated: timeOf(record.updated_at),
+    completed: timeOf(record.completed_at),
+    stepCount: countOf(record.step_count),
+    isWithheld: membersOf(record.metadata).content_withheld === true,
+  };
+}
+
+export function readRow(record: JsonObject): RowFact | undefined {
+  const id = idOf(record.id, 'tcall');
+  const run = idOf(record.run_id, 'arun');
+  if (!id || !run || typeof record.tool_name !== 'string') return undefined;
+  return {
+    kind: 'row',
+    id,
+    run,
+    stepId: textOf(record.step_id),
+    tool: record.tool_name,
+    arguments: columnText(record.arguments),
+    result: columnText(record.result),
+    error: textOf(record.error),
+    started: timeOf(record.started_at),
+    completed: timeOf(record.completed_at),
+  };
+}
+
+export function readDetail(body: JsonObject): CortexFact[] | undefined {
+  const run = readRun(membersOf(body.run));
+  if (!run) return undefined;
+  const steps = itemsOf(body.steps).flatMap((step) => readStep(membersOf(step), run.run) ?? []);
+  const rows = (isObject(body.tool_calls) ? Object.values(body.tool_calls) : [body.tool_calls])
+    .flatMap(itemsOf)
+    .flatMap((row) => readRow({ run_id: run.run, ...membersOf(row) }) ?? []);
+  const last = steps.toSorted((a, b) => a.step - b.step).at(-1);
+  const earlier = groupBy(rows, (row) => (row.stepId === last?.stepId ? row.tool : undefined));
+  const pending = readPending(membersOf(body.suspension), { run: run.run, stepId: last?.stepId, step: last?.step });
+  for (const { pause, tool } of pending) {
+    if (pause) Object.assign(pause, { time: run.updated, earlierRows: earlier.get(tool)?.length });
+  }
+  return [{ ...run, stepRows: run.isWithheld ? undefined : steps.length }, ...steps, ...rows, ...pending];
+}
+
+function readStep(record: JsonObject, run: string): StepFact | undefined {
+  const stepId = textOf(record.id);
+  const step = countOf(record.index);
+  if (!stepId || step === undefined) return undefined;
+  return { kind: 'step', run, stepId, step, started: timeOf(record.started_at) };
+}
+
+export type Place = Pick<AttemptFact, 'run' | 'stepId' | 'step'>;
+
+export function readPending(suspension: JsonObject, place: Place): AttemptFact[] {
+  const reason = textOf(suspension.reason) ?? 'unknown';
+  const seen = new Map<string, number>();
+  return itemsOf(suspension.pending).flatMap((item) => {
+    const { id, name, arguments: given, note } = membersOf(item);
+    const attempt = readAttempt([id, name, given], place, seen);
+    return attempt ? { ...attempt, pause: { reason, note: textOf(note) } } : [];
+  });
+}
+
+/** `seen` counts the calls of the step so far. */
+export function readAttempt(
+  [id, tool, given]: (Json | undefined)[],
+  place: Place,
+  seen: Map<string, number>,
+): AttemptFact | undefined {
+  if (typeof tool !== 'string') return undefined;
+  const call = { callId: textOf(id), tool, arguments: columnText(given) };
+  const key = JSON.stringify(call);
+  const repeat = seen.get(key) ?? 0;
+  seen.set(key, repeat + 1);
+  return { kind: 'attempt', ...place, ...call, repeat };
+}
+
+export function readCheckpoint(record: JsonObject): CheckpointFact | undefined {
+  const id = idOf(record.id, 'acp');
+  const run = idOf(record.run_id, 'arun');
+  if (!id || !run || !textOf(record.state)) return undefined;
+  const named = readHeldCalls(textOf(record.reason));
+  const tools = textsOf(membersOf(record.metadata).tools);
+  const listed = tools.map((tool, index) => ({
+    tool,
+    note: named[index]?.tool === tool ? named[index].note : undefined,
+  }));
+  return {
+    kind: 'checkpoint',
+    id,
+    run,
+    agent: textOf(record.agent_id),
+    step: countOf(record.step_index),
+    time: timeOf(record.created_at),
+    calls: listed.length > 0 ? listed : named,
+    decision: readDecision(membersOf(record.decision)),
+  };
+}
+
+function readDecision(record: JsonObject): Decision | undefined {
+  if (typeof record.approved !== 'boolean') return undefined;
+  return {
+    approved: record.approved,
+    by: textOf(record.decided_by),
+    reason: textOf(record.reason),
+    time: timeOf(record.decided_at),
+    isPerCall: Object.keys(record.calls ?? {}).length > 0,
+    isAmended: record.amended_arguments != null,
+  };
+}
