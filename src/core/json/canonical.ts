@@ -12,8 +12,11 @@ export interface Dialect {
   asciiOnly?: boolean;
 }
 
+/** Integers, and whole floats that are too short to round. */
+const KEPT_BY_PYTHON = /^-?(?:\d+|\d{1,15}\.0)$/;
+
 export const NUMBERS = {
-  python: (spelled) => (spelled.isInteger ? spelled.text : pythonFloat(spelled.toJSON())),
+  python: (spelled) => (KEPT_BY_PYTHON.test(spelled.text) ? spelled.text : pythonFloat(spelled.toJSON())),
   /** Asqav's TypeScript SDK after 0.10.11: Python's fractions, but it cannot tell 1.0 from 1. */
   mixed: (spelled): string => (Number.isInteger(spelled.toJSON()) ? NUMBERS.ecmascript : NUMBERS.python)(spelled),
   ecmascript: (spelled) => (spelled.isInteger ? spelled.text : String(spelled.toJSON())),
@@ -71,7 +74,10 @@ function write(value: Json, dialect: Dialect, hasEscapes: boolean): string {
   if (typeof value === 'string') return hasEscapes && NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof SpelledNumber) return dialect.number(value);
-  if (Array.isArray(value)) return `[${value.map((item) => write(item, dialect, hasEscapes)).join(',')}]`;
+  if (Array.isArray(value)) {
+    if (value.length > 1 && value.every(Number.isFinite)) return JSON.stringify(value);
+    return `[${value.map((item) => write(item, dialect, hasEscapes)).join(',')}]`;
+  }
   const members: string[] = [];
   for (const name of dialect.order(Object.keys(value))) {
     const member = value[name];
@@ -85,5 +91,6 @@ function pythonFloat(value: number): string {
   if (Object.is(value, -0)) return '-0.0';
   const size = Math.abs(value);
   if (size === 0 || (size >= 1e-4 && size < 1e16)) return Number.isInteger(value) ? `${value}.0` : String(value);
-  return value.toExponential().replace(/(?<=e[+-])\d$/, '0$&');
+  const text = value.toExponential();
+  return text.at(-3) === 'e' ? `${text.slice(0, -1)}0${text.slice(-1)}` : text;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits';
 import { findSyntaxError } from './positions';
-import { isObject, SpelledNumber, type Json } from './value';
+import { EXACT_DIGITS, isObject, SpelledNumber, type Json } from './value';
 
 export class JsonError extends Error {
   constructor(
@@ -22,40 +22,61 @@ export interface JsonDocument {
   hasEscapes: boolean;
 }
 
-// Spelled numbers pass through JSON.parse as strings behind a prefix that no input can foresee.
-const MARK = `#${Math.random()}${Math.random()}#`;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
-const BEFORE_COLON = /[ \t\r\n]*:/y;
+
+/** Below this, Python writes an exponent and ECMAScript may not. So every such number is a spelled one. */
+const SMALL = 1e-4;
 
 /** `JSON.parse`, plus what it hides: repeated names, the spelling of numbers, and nesting past the limit. */
 export function parseJson(text: string): JsonDocument {
-  const { members, spellings } = survey(text);
-  let root: Json[];
-  try {
-    root = [JSON.parse(markSpellings(text, spellings)) as Json];
-  } catch {
-    // The engine's own message quotes the text, which may be a private key.
-    const { reason, offset } = findSyntaxError(text);
-    throw new JsonError(reason, offset);
-  }
-  const hasSpellings = spellings.length > 0;
-  const hasDuplicates = settle(root, hasSpellings) !== members;
-  return { text, value: root[0] ?? null, hasDuplicates, hasSpellings, hasEscapes: text.includes('\\') };
+  const document = readDocument(text);
+  if (document) return document;
+  // The engine's own message quotes the text, which may be a private key.
+  const { reason, offset } = findSyntaxError(text);
+  throw new JsonError(reason, offset);
 }
 
 export function tryParseJson(text: string | undefined): JsonDocument | undefined {
   if (text === undefined || !/^[ \t\r\n]*[-\d{["tfn]/.test(text)) return undefined;
   try {
-    return parseJson(text);
+    return readDocument(text);
   } catch (error) {
     if (error instanceof JsonError) return undefined;
     throw error;
   }
 }
 
-/** Counts members, and finds the start and end of each number whose spelling matters. */
-function survey(text: string): { members: number; spellings: number[] } {
-  const spellings: number[] = [];
+function readDocument(text: string): JsonDocument | undefined {
+  const { members, marked, spellings } = survey(text);
+  let root: Json[];
+  try {
+    root = [JSON.parse(marked) as Json];
+  } catch {
+    return undefined;
+  }
+  const hasDuplicates = settle(root, spellings) !== members;
+  return {
+    text,
+    value: root[0] ?? null,
+    hasDuplicates,
+    hasSpellings: spellings.length > 0,
+    hasEscapes: text.includes('\\'),
+  };
+}
+
+interface Survey {
+  members: number;
+  spellings: SpelledNumber[];
+  /** The text with `1e-20`, `2e-20` and so on in place of the spellings. No other number in it is that small. */
+  marked: string;
+}
+
+/** Counts members, and takes out each number whose spelling matters. */
+function survey(text: string): Survey {
+  const spellings: SpelledNumber[] = [];
+  const pieces: string[] = [];
+  let marked = '';
+  let copied = 0;
   let members = 0;
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
@@ -69,12 +90,29 @@ function survey(text: string): { members: number; spellings: number[] } {
       let end = at + 1;
       while (isDigit(text.charCodeAt(end))) end++;
       const integerEnd = end;
+      if (text.charCodeAt(end) === 0x2e) while (isDigit(text.charCodeAt(++end)));
+      const fractionEnd = end;
       while (isNumberPart(text.charCodeAt(end))) end++;
-      if ((end > integerEnd || end - at > 15) && spellingMatters(text, at, end)) spellings.push(at, end);
+      const isPlain =
+        end === fractionEnd &&
+        end - at <= EXACT_DIGITS &&
+        (end === integerEnd || isTidyFraction(text, integerEnd, end));
+      if (!isPlain && spellingMatters(text.slice(at, end))) {
+        spellings.push(new SpelledNumber(text.slice(at, end)));
+        pieces.push(text.slice(copied, at), `${spellings.length}e-20`);
+        copied = end;
+        // Joined early, the pieces die young, which costs the collector nothing.
+        if (pieces.length >= 1024) marked += pieces.splice(0).join('');
+      }
       at = end - 1;
     }
   }
-  return { members, spellings };
+  return { members, spellings, marked: marked + pieces.join('') + text.slice(copied) };
+}
+
+/** Has no trailing zero, and cannot be small. */
+function isTidyFraction(text: string, point: number, end: number): boolean {
+  return text.charCodeAt(end - 1) !== 0x30 && !(text.charCodeAt(point + 1) === 0x30 && text.startsWith('.0000', point));
 }
 
 function isDigit(code: number): boolean {
@@ -94,48 +132,40 @@ function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
-function spellingMatters(text: string, start: number, end: number): boolean {
-  const literal = text.slice(start, end);
-  const value = Number(literal);
-  const sameEverywhere = Number.isInteger(value) ? Number.isSafeInteger(value) : Math.abs(value) >= 1e-4;
-  if (sameEverywhere && String(value) === literal) return false;
-  // A malformed number, or one in a name's place, stays as it is for JSON.parse to refuse.
-  BEFORE_COLON.lastIndex = end;
-  return NUMBER.test(literal) && !BEFORE_COLON.test(text);
-}
-
-function markSpellings(text: string, spellings: number[]): string {
-  let marked = '';
-  let copied = 0;
-  for (let index = 0; index < spellings.length; index += 2) {
-    const start = spellings[index] as number;
-    const end = spellings[index + 1] as number;
-    marked += `${text.slice(copied, start)}"${MARK}${text.slice(start, end)}"`;
-    copied = end;
+function spellingMatters(literal: string): boolean {
+  if (!literal.endsWith('.0')) {
+    const value = Number(literal);
+    const sameEverywhere = Number.isInteger(value) ? Number.isSafeInteger(value) : Math.abs(value) >= SMALL;
+    if (sameEverywhere && JSON.stringify(value) === literal) return false;
   }
-  return copied === 0 ? text : marked + text.slice(copied);
+  // A malformed number stays as it is, for JSON.parse to refuse.
+  return NUMBER.test(literal);
 }
 
-/** Turns marked strings back into numbers, and counts the members that survived parsing. */
-function settle(value: Json | undefined, marked: boolean): number {
+/** Puts the spellings back, and counts the members that survived parsing. */
+function settle(value: Json | undefined, spellings: SpelledNumber[]): number {
   let members = 0;
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
       const item = value[index];
-      if (typeof item === 'object') members += settle(item, marked);
-      else if (marked && isMarked(item)) value[index] = new SpelledNumber(item.slice(MARK.length));
+      if (typeof item === 'object') members += settle(item, spellings);
+      else if (isMark(item)) value[index] = spellingAt(item, spellings);
     }
   } else if (isObject(value)) {
     for (const name in value) {
       const member = value[name];
       members++;
-      if (typeof member === 'object') members += settle(member, marked);
-      else if (marked && isMarked(member)) value[name] = new SpelledNumber(member.slice(MARK.length));
+      if (typeof member === 'object') members += settle(member, spellings);
+      else if (isMark(member)) value[name] = spellingAt(member, spellings);
     }
   }
   return members;
 }
 
-function isMarked(value: unknown): value is string {
-  return typeof value === 'string' && value.startsWith(MARK);
+function isMark(value: unknown): value is number {
+  return typeof value === 'number' && value > 0 && value < SMALL;
+}
+
+function spellingAt(mark: number, spellings: SpelledNumber[]): SpelledNumber {
+  return spellings[Math.round(mark * 1e20) - 1] as SpelledNumber;
 }

@@ -1,3 +1,6 @@
+/** A double gives back any decimal of this many digits. */
+export const EXACT_DIGITS = 15;
+
 /** A number that canonical forms print differently, or that a double cannot hold. It keeps its literal. */
 export class SpelledNumber {
   constructor(readonly text: string) {}
@@ -8,6 +11,7 @@ export class SpelledNumber {
 
   /** Whether reading it as a double loses digits that the file shows. */
   get rounds(): boolean {
+    if (this.text.length <= EXACT_DIGITS && !/[eE][+-]?\d{3}/.test(this.text)) return false;
     const double = Number(this.text);
     return !Number.isFinite(double) || significantDigits(this.text) !== significantDigits(double.toExponential());
   }

@@ -40,18 +40,22 @@ function* formsInOrder(
   const numbers: SpelledNumber[] = [];
   const leaveGap = (number: SpelledNumber) => (numbers.push(number), GAP);
   const frame = writeJson(value, { number: leaveGap, order }, document.hasEscapes);
-  const pieces = numbers.length > 0 ? frame.split(GAP) : [frame];
   const tried: string[][] = [];
   for (const { write, trait } of NUMBER_STYLES) {
     const written = numbers.map(write);
     if (tried.some((earlier) => earlier.every((text, index) => text === written[index]))) continue;
     tried.push(written);
-    const text = pieces.reduce((joined, piece, index) => joined + written[index - 1] + piece);
-    const isStandard = numbers.every((number, index) => NUMBERS.rounded(number) === written[index]);
+    const text = fillGaps(frame, written);
+    const isStandard = !trait || numbers.every((number, index) => NUMBERS.rounded(number) === written[index]);
     const traits = [isStandard ? undefined : trait, orderTrait].filter(Boolean).join(' and ');
     const name = traits ? `canonical JSON with ${traits}` : 'canonical JSON (RFC 8785)';
     yield { name, text, digest: sha256Hex(text), loss: lossIn(document, numbers, written) };
   }
+}
+
+function fillGaps(frame: string, numbers: string[]): string {
+  let next = 0;
+  return frame.replace(/\0/g, () => numbers[next++] as string);
 }
 
 function lossIn(document: JsonDocument, numbers: SpelledNumber[], written: string[]): string | undefined {

@@ -54,7 +54,7 @@ function* formsOf(bytes: Buffer, edit: Edit, changes: string[]): Generator<TextF
 
 /** In slices, since escaping can make a text longer than the longest string. No slice ends inside a CRLF. */
 function feed(hash: Hash, bytes: Buffer, edit: Edit): void {
-  for (let start = 0, end = 0; start < bytes.length; start = end) {
+  for (let start = 0, end: number; start < bytes.length; start = end) {
     end = start + SLICE_BYTES;
     if (bytes[end] === LF) end++;
     hash.update(edit(bytes.toString('latin1', start, end)), 'latin1');
