@@ -2,7 +2,7 @@ import { tryParseJson } from '../json/parse';
 import { isObject, SpelledNumber, type Json } from '../json/value';
 import { findPlaceholders, type Placeholder } from './placeholders';
 import { findTags, parseQuote } from './quote';
-import { escapeOf, HIDDEN, plural, visible } from './visible';
+import { escapeOf, HIDDEN, plural, startOf, visible } from './visible';
 
 export interface Piece {
   kind: 'text' | 'escape' | 'redaction' | 'removed' | 'escaped-tag' | 'forged-tag';
@@ -39,7 +39,7 @@ const SHOWN_FIELDS = 400;
 export function markText(text: string, limit = SHOWN_CHARACTERS): MarkedText {
   const quote = parseQuote(text);
   const whole = quote?.body ?? text;
-  const body = whole.slice(0, limit);
+  const body = startOf(whole, limit);
   const pieces: Piece[] = [];
   let done = 0;
   for (const { start, piece } of findSpecial(body)) {
@@ -49,7 +49,8 @@ export function markText(text: string, limit = SHOWN_CHARACTERS): MarkedText {
     pieces.push({ ...piece, text: visible(piece.text) });
   }
   if (done < body.length) pieces.push({ kind: 'text', text: body.slice(done) });
-  const omitted = whole.length > limit ? `${plural(whole.length - limit, 'more character')} not shown` : undefined;
+  const omitted =
+    whole.length > limit ? `${plural(whole.length - body.length, 'more character')} not shown` : undefined;
   return { quotedFrom: quote?.source, pieces, omitted };
 }
 

@@ -8,9 +8,14 @@ export function escapeOf(character: string): string {
   return SHORT_ESCAPES[character] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
 }
 
+/** At most `limit` UTF-16 units, and never half of a character. */
+export function startOf(text: string, limit: number): string {
+  return text.slice(0, (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit);
+}
+
 /** One line, safe to print anywhere that takes plain text. */
 export function visible(text: string, limit = Infinity): string {
-  return (text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text).replace(HIDDEN, escapeOf);
+  return (text.length > limit ? `${startOf(text, limit)}…` : text).replace(HIDDEN, escapeOf);
 }
 
 /** A value from the evidence, for use inside one of our sentences. */
