@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
@@ -14,6 +14,7 @@ export interface Archive extends Listing {
   close(): void;
 }
 
+const BLOCK_BYTES = 512;
 const TOO_LARGE = 'it unpacks to more than the limit of 4 GiB';
 
 /**
@@ -27,34 +28,44 @@ export async function unpack(source: Source, compressed: boolean, signal?: Abort
   const archive: Archive = { files: [], skipped: [], repeated: [], close: () => closeSync(store) };
   const entries = extract();
   const input = copiesOf(source);
+  const stream = { size: 0 };
+  const measure = (chunks: AsyncIterable<Buffer> | Iterable<Buffer>) => measured(chunks, stream);
   // tar-stream is built on streamx, which works with Node's streams but has types of its own.
   const output = entries as unknown as NodeJS.WritableStream;
   const fed = compressed
-    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), withinLimit, output, { signal })
-    : pipeline(input, output, { signal });
+    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), measure, output, { signal })
+    : pipeline(measure(input), output, { signal });
   const failure = fed.catch((error: unknown) => error);
   try {
-    await copyEntries(entries, source, store, archive);
+    const entriesEnd = await copyEntries(entries, source, store, archive);
     await fed;
+    // tar-stream takes an archive that is cut between two entries for a whole one.
+    if (stream.size < entriesEnd + BLOCK_BYTES) throw new Error('The block that ends an archive is missing');
   } catch (error) {
     entries.destroy();
-    const cause = error instanceof InputError ? error : ((await failure) ?? error);
-    const isDamage = !(cause instanceof InputError) && !signal?.aborted && !(error as NodeJS.ErrnoException).syscall;
-    archive.damaged = true;
-    if (isDamage && archive.files.length > 0) return archive;
+    const cause = signal?.aborted ? signal.reason : [error, await failure].find(isRefusal);
+    if (!cause && archive.files.length > 0) return { ...archive, damaged: true };
     archive.close();
-    throw isDamage ? new InputError('it is not a tar archive, or it is damaged') : cause;
+    throw cause ?? new InputError('it is not a tar archive, or it is damaged');
   }
   return archive;
 }
 
+/** A limit or the system stopped the work, so it says nothing of damage. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof InputError || (error instanceof Error && 'syscall' in error);
+}
+
+/** Returns where the last entry ends in the tar stream. */
 async function copyEntries(entries: ReturnType<typeof extract>, source: Source, store: number, archive: Archive) {
   const names = new Set<string>();
   let offset = 0;
   let count = 0;
+  let end = 0;
   for await (const entry of entries) {
     const { type, size = 0 } = entry.header;
-    const name = entry.header.name.replace(/^(?:\.?\/)+/, '');
+    const name = posix.normalize(entry.header.name).replace(/^\//, '');
+    end = entry.offset + BLOCK_BYTES + size;
     if (type !== 'directory' && ++count > LIMITS.items) {
       throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
     }
@@ -75,6 +86,7 @@ async function copyEntries(entries: ReturnType<typeof extract>, source: Source, 
     const stamp = `${source.stamp}@${count}`;
     archive.files.push({ name: `${source.name}/${name}`, store, offset: start, size: offset - start, stamp });
   }
+  return end;
 }
 
 function* copiesOf(source: Source): Generator<Buffer> {
@@ -82,10 +94,12 @@ function* copiesOf(source: Source): Generator<Buffer> {
 }
 
 /** Padding between entries is counted too: a bomb need not declare its size. */
-async function* withinLimit(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let total = 0;
+async function* measured(
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+  total: { size: number },
+): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
-    if ((total += chunk.length) > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
+    if ((total.size += chunk.length) > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
     yield chunk;
   }
 }

@@ -38,8 +38,13 @@ export async function listFolder(root: string, name: string, pace: Pace): Promis
     }
   }
   for (const path of paths.sort()) {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    if (stats?.isFile()) listing.files.push(fileSource(join(root, path), stats, join(name, path)));
+    try {
+      const stats = lstatSync(join(root, path));
+      if (stats.isFile()) listing.files.push(fileSource(join(root, path), stats, join(name, path)));
+      else listing.skipped.push(path);
+    } catch (error) {
+      listing.damaged = Boolean(causeOf(error));
+    }
     if (pace.due) await pace.rest();
   }
   return listing;

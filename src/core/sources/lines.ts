@@ -22,9 +22,12 @@ export class LineCounter {
   positionAt(offset: number): Position {
     if (offset < this.offset) [this.offset, this.position] = [0, { line: 0, column: 0 }];
     let { line, column } = this.position;
-    const decoder = new TextDecoder('utf-8', { ignoreBOM: this.offset > 0 });
+    const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+    let isFileStart = this.offset === 0;
     for (const chunk of chunksOf(this.source, this.offset, offset)) {
-      let lineStart = 0;
+      // Editors hide a byte order mark only at the very start.
+      let lineStart = isFileStart && chunk.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0;
+      isFileStart = false;
       for (let at = chunk.indexOf(0x0a); at >= 0; at = chunk.indexOf(0x0a, at + 1)) {
         [line, column, lineStart] = [line + 1, 0, at + 1];
       }

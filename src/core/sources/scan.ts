@@ -1,7 +1,7 @@
 import { InputError, LIMITS } from '../limits';
 import { Pace } from '../pace';
 import { formatCount } from '../text/visible';
-import { CLOSE_LIST, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, Skipper, type Skip } from './skipper';
+import { CLOSE_LIST, COMMA, OPEN_LIST, OPEN_OBJECT, Skipper, type Skip } from './skipper';
 import type { ByteRange, Source } from './source';
 import { ByteWindow } from './window';
 
@@ -76,7 +76,7 @@ class Scanner {
     }
     after.end = rest.lastComma ?? listEnd;
     section.damagedAt ??= rest.at;
-    return this.nextRecordLine(rest.at, 0);
+    return this.skip.nextRecordLine(rest.at, 0);
   }
 
   private async list(section: Section, opening: number): Promise<number> {
@@ -85,7 +85,7 @@ class Scanner {
     if (window.at(at) === CLOSE_LIST) return at + 1;
     while (at < window.size && window.at(at) !== CLOSE_LIST) {
       if (this.pace.due) await this.pace.rest();
-      const indent = this.indentOf(at);
+      const indent = skip.indentOf(at);
       const skipped = this.skipRecord(at, indent, false);
       const start = at;
       at = skip.space(this.add(section, at, skipped, indent));
@@ -99,8 +99,7 @@ class Scanner {
   }
 
   private skipRecord(start: number, indent: number, stopAtReceipts: boolean): Skip {
-    const limit = start < this.doubtfulUntil ? this.nextRecordLine(start, indent) : this.window.size;
-    const skipped = this.skip.value(start, limit, stopAtReceipts);
+    const skipped = this.skip.value(start, stopAtReceipts, start < this.doubtfulUntil ? indent : undefined);
     if (skipped.outcome === 'broken') this.doubtfulUntil = Math.max(this.doubtfulUntil, skipped.at);
     return skipped;
   }
@@ -112,7 +111,7 @@ class Scanner {
       section.spans.push({ start, end: skipped.at });
       return skipped.at;
     }
-    const end = this.nextRecordLine(start, indent);
+    const end = this.skip.nextRecordLine(start, indent);
     section.spans.push({ start, end, damage: end === size && this.skip.space(skipped.at) >= size ? 'cut' : 'broken' });
     return end;
   }
@@ -130,38 +129,10 @@ class Scanner {
     }
   }
 
-  private lastSearch = { from: 0, indent: -1, found: 0 };
-
-  /** The next line that opens an object at this indentation. */
-  private nextRecordLine(from: number, indent: number): number {
-    const { window, lastSearch } = this;
-    if (lastSearch.indent === indent && from >= lastSearch.from && from < lastSearch.found) return lastSearch.found;
-    let found = window.size;
-    for (let at = window.find(NEWLINE, from); at < window.size; at = window.find(NEWLINE, at + 1)) {
-      let first = at + 1;
-      while (isIndent(window.at(first))) first++;
-      if (first - at - 1 > indent || window.at(first) !== OPEN_OBJECT) continue;
-      found = first;
-      break;
-    }
-    this.lastSearch = { from, indent, found };
-    return found;
-  }
-
-  private indentOf(start: number): number {
-    let at = start;
-    while (isIndent(this.window.at(at - 1))) at--;
-    return this.window.at(at - 1) === NEWLINE ? start - at : 0;
-  }
-
   /** Files joined with `cat` keep their byte order marks. */
   private nextValue(from: number): number {
     let at = this.skip.space(from);
     while (this.window.at(at) === 0xef && this.window.text(at, at + 3) === '\xef\xbb\xbf') at = this.skip.space(at + 3);
     return at;
   }
-}
-
-function isIndent(byte: number): boolean {
-  return byte === 0x20 || byte === 0x09;
 }

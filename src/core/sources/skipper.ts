@@ -1,11 +1,12 @@
 import type { ByteWindow } from './window';
 
-export const NEWLINE = 0x0a;
+const NEWLINE = 0x0a;
 export const COMMA = 0x2c;
 export const OPEN_LIST = 0x5b;
 export const CLOSE_LIST = 0x5d;
 export const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
+const SPACE = 0x20;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
@@ -34,32 +35,50 @@ export class Skipper {
     return at;
   }
 
-  value(start: number, limit: number, stopAtReceipts = false): Skip {
+  /** The next line that opens an object at this indentation or less. The source's size if there is none. */
+  nextRecordLine(from: number, indent: number): number {
+    const { window } = this;
+    for (let at = window.find(NEWLINE, from); at < window.size; at = window.find(NEWLINE, at + 1)) {
+      const record = this.recordAfter(at, indent);
+      if (record !== undefined) return record;
+    }
+    return window.size;
+  }
+
+  indentOf(start: number): number {
+    let at = start;
+    while (isIndent(this.window.at(at - 1))) at--;
+    return this.window.at(at - 1) === NEWLINE ? start - at : 0;
+  }
+
+  /** With `recordIndent`, a value that is still open at the next record's line is broken there. */
+  value(start: number, stopAtReceipts: boolean, recordIndent?: number): Skip {
     const first = this.window.at(start);
-    if (first === OPEN_OBJECT || first === OPEN_LIST) return this.nested(start, limit, 0, stopAtReceipts);
+    if (first === OPEN_OBJECT || first === OPEN_LIST) return this.nested(start, 0, stopAtReceipts, recordIndent);
     if (first === QUOTE) {
       const close = this.closingQuote(start);
       return this.window.at(close) === QUOTE ? { outcome: 'whole', at: close + 1 } : { outcome: 'broken', at: close };
     }
     let at = start;
-    while (at < limit && isBareValue(this.window.at(at))) at++;
+    while (isBareValue(this.window.at(at))) at++;
     return { outcome: at > start ? 'whole' : 'broken', at };
   }
 
   /** The members that follow an object's `receipts` list. */
   restOfObject(from: number): Skip {
     this.closers[0] = CLOSE_OBJECT;
-    return this.nested(from, this.window.size, 1, false);
+    return this.nested(from, 1, false);
   }
 
-  private nested(from: number, limit: number, startDepth: number, stopAtReceipts: boolean): Skip {
+  private nested(from: number, startDepth: number, stopAtReceipts: boolean, recordIndent?: number): Skip {
     const { window, closers } = this;
     let depth = startDepth;
     let lastComma: number | undefined;
     let nameStart = 0;
     let nameEnd = 0;
-    for (let at = from; at < limit; at++) {
+    for (let at = from; at < window.size; at++) {
       const byte = window.at(at);
+      if (byte === SPACE) continue;
       if (byte === QUOTE) {
         nameStart = at;
         at = this.closingQuote(at);
@@ -76,8 +95,18 @@ export class Skipper {
         if (--depth < TRACKED_DEPTH && closers[depth] !== byte) return { outcome: 'broken', at, lastComma };
         if (depth === 0) return { outcome: 'whole', at: at + 1 };
       } else if (byte === COMMA && depth === 1) lastComma = at;
+      else if (byte === NEWLINE && recordIndent !== undefined) {
+        const record = this.recordAfter(at, recordIndent);
+        if (record !== undefined) return { outcome: 'broken', at: record };
+      }
     }
-    return { outcome: 'broken', at: limit, lastComma };
+    return { outcome: 'broken', at: window.size, lastComma };
+  }
+
+  private recordAfter(newline: number, indent: number): number | undefined {
+    let first = newline + 1;
+    while (isIndent(this.window.at(first))) first++;
+    return first - newline - 1 <= indent && this.window.at(first) === OPEN_OBJECT ? first : undefined;
   }
 
   /** For a string that is not closed, the end of its line. */
@@ -87,13 +116,15 @@ export class Skipper {
       this.lineSearchedFrom = opening;
       this.lineEnd = -1;
     }
-    let at = opening + 1;
-    for (const end = at + SHORT_STRING; at < end; at++) {
-      const byte = window.at(at);
-      if (byte === QUOTE || byte === NEWLINE || byte < 0) return Math.min(at, window.size);
+    // A native search costs more to start than a short string takes to walk.
+    let index = window.seek(opening) + 1;
+    const { bytes, base } = window;
+    for (const end = Math.min(index + SHORT_STRING, bytes.length); index < end; index++) {
+      const byte = bytes[index];
+      if (byte === QUOTE || byte === NEWLINE) return base + index;
       if (byte === BACKSLASH) break;
     }
-    for (; ; at++) {
+    for (let at = base + index; ; at++) {
       const quote = this.quoteOrLineEnd(at);
       if (window.at(quote) !== QUOTE) return quote;
       let before = quote - 1;
@@ -114,8 +145,8 @@ export class Skipper {
         this.lineSearchedFrom = at;
         this.lineEnd = base + (newline < 0 ? bytes.length : newline);
       }
-      const quote = bytes.subarray(0, this.lineEnd - base).indexOf(QUOTE, index);
-      if (quote >= 0) return base + quote;
+      const quote = bytes.indexOf(QUOTE, index);
+      if (quote >= 0 && base + quote < this.lineEnd) return base + quote;
       if (this.lineEnd < base + bytes.length) return this.lineEnd;
       at = base + bytes.length;
     }
@@ -129,10 +160,14 @@ export class Skipper {
   }
 }
 
+function isIndent(byte: number): boolean {
+  return byte === SPACE || byte === 0x09;
+}
+
 export function isSpace(byte: number): boolean {
-  return byte === 0x20 || byte === NEWLINE || byte === 0x0d || byte === 0x09;
+  return isIndent(byte) || byte === NEWLINE || byte === 0x0d;
 }
 
 function isBareValue(byte: number): boolean {
-  return byte > 0x20 && byte !== COMMA && byte !== CLOSE_LIST && byte !== OPEN_OBJECT && byte !== CLOSE_OBJECT;
+  return byte > SPACE && byte !== COMMA && byte !== CLOSE_LIST && byte !== OPEN_OBJECT && byte !== CLOSE_OBJECT;
 }

@@ -30,9 +30,11 @@ export class ByteWindow {
 
   /** -1 outside the source. */
   at(position: number): number {
+    const index = position - this.base;
+    if (index >= 0 && index < this.bytes.length) return this.bytes[index] as number;
     if (position < 0 || position >= this.size) return -1;
-    const index = this.seek(position);
-    return this.bytes[index] as number;
+    this.seek(position);
+    return this.at(position);
   }
 
   /** The source's size when the byte does not occur. */
