@@ -41,27 +41,47 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
     { entries: pasted.map((fact, index) => ({ ...pastedEntry(fact), key: `pasted/${index}` })) },
   ];
 
-  const origins = new Map(facts.map(({ fact, origin }) => [fact, origin]));
+  const sources = new Set(stories.flatMap(({ entries }) => entries.map(({ source }) => source)));
+  const origins = new Map<CortexFact, Origin>();
+  for (const { fact, origin } of facts) if (fact.kind === 'audit' || sources.has(fact)) origins.set(fact, origin);
   for (const { checkpoint, source } of evidence.audit.checkpoints.values()) {
     origins.set(checkpoint, origins.get(source) as Origin);
   }
 
   return stories
     .flatMap(({ run, entries }) => {
-      const activities = entries.map(({ key, source, ...entry }): Activity<Origin> => {
-        const agent = run?.agent ?? ('agent' in source ? source.agent : undefined);
-        return {
-          ...entry,
-          id: `cortex/${run?.id ?? ''}/${key}`,
-          run: run?.id,
-          agent,
-          origin: origins.get(source) as Origin,
-        };
-      });
+      const activities = entries.map((entry) => toActivity(entry, run, origins.get(entry.source) as Origin));
       return fillKeys(activities, ({ time }) => time);
     })
     .sort((a, b) => compare(a.key, b.key))
     .map(({ item }) => item);
+}
+
+/** Names each member, since spreading the rest of an object would take a quarter of the whole join. */
+function toActivity<Origin>(entry: Entry, run: Run | undefined, origin: Origin): Activity<Origin> {
+  const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result, explain } =
+    entry;
+  const id = `cortex/${run?.id ?? ''}/${key}`;
+  const agent = run?.agent ?? ('agent' in source ? source.agent : undefined);
+  return {
+    id,
+    kind,
+    title,
+    time,
+    duration,
+    agent,
+    run: run?.id,
+    step,
+    outcome,
+    isStop,
+    basis,
+    reason,
+    flag,
+    arguments: entry.arguments,
+    result,
+    origin,
+    explain,
+  };
 }
 
 function entriesOf(run: Run, coverage: Coverage | undefined): Entry[] {

@@ -152,6 +152,12 @@ describe('approvals', () => {
     }
   });
 
+  test('an audited checkpoint that fits either of two calls adds no third', () => {
+    const called = audit('cortex.tool.called', 'arun_1', { tool_name: 'deploy' });
+    const created = audit('cortex.checkpoint.created', 'acp_1', { run_id: 'arun_1', reason: checkpoint().reason });
+    expect(callsOf([row(10, 'ok'), row(20, 'ok')], called, created)).toHaveLength(2);
+  });
+
   test('a checkpoint’s reason can hold commas and brackets', () => {
     const calls = callsOf(checkpoint({ reason: 'tool call requires approval: a (x, y (z)), b' }));
     expect(calls.map(({ title }) => title)).toEqual(['a', 'b']);

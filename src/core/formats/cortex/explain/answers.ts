@@ -69,7 +69,7 @@ const CLAUSES: Record<Cause, (about: Case) => string> = {
     const { by, reason } = rejectionOf(about);
     return `${by && by !== 'a reviewer' ? cite(by) : 'a reviewer'} rejected the call${saying(reason)}`;
   },
-  unclear: ({ call }) => `the host denied the call or the tool failed${saying(call.claim?.text)}`,
+  unclear: ({ call }) => `either the host denied the call or the tool failed${saying(call.claim?.text)}`,
   unended: () => 'the audit log shows no ending for the call, as with a denial, and cannot show why',
   waiting: ({ call }) => `the call is waiting for approval${askedBy(call)}`,
   approved: () => 'the call was approved, and its result is not in these exports',
@@ -94,11 +94,11 @@ export function reasonOf(about: Case): string | undefined {
 export function answerOf(about: Case): string {
   const { cause, basis } = about.reading;
   const clause = CLAUSES[cause](about);
-  if (cause === 'unclear') return sentence(`${clause}, and Cortex stores both alike`);
+  if (cause === 'unclear') return sentence(`Cortex stores denials and failures alike, so ${clause}`);
   if (basis === 'confirmed' || cause === 'unended') return sentence(clause);
   if (cause === 'host-denied') return sentence(`going by the lack of any Shield scan, ${clause}`);
   const isFromText = about.call.scans.length === 0 && (about.call.claim ?? about.call.row) !== undefined;
-  return sentence(`${isFromText ? 'going by the text alone' : 'as far as these exports show'}, ${clause}`);
+  return sentence(`${isFromText ? 'going by the text alone,' : 'it appears that'} ${clause}`);
 }
 
 const FIXES: Partial<Record<Cause, string>> = {

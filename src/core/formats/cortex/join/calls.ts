@@ -125,12 +125,13 @@ function addCheckpoints(calls: Call[], run: Run): Call[] {
   const byPause = queues(calls, (call) => call.hold && keyOf(call.step, call.tool));
   const byStep = queues(latestFirst, (call) => keyOf(call.step, call.tool));
   const unfinished = groupBy(latestFirst, (call) => (call.step === undefined && call.row ? call.tool : undefined));
+  const audited = new Set(run.trail?.calls.map((call) => call.checkpoint));
   const isFree = (call: Call) => call.hold?.checkpoint === undefined;
   const stepless = groupBy(calls, (call) => (call.step === undefined && !call.row ? call.tool : undefined));
 
   const findCall = ({ id, step, time }: CheckpointFact, tool: string): Call | undefined => {
     const named = byAudit(keyOf(id, tool), isFree);
-    if (named) return named;
+    if (named || (step === undefined && audited.has(id))) return named;
     const inStep =
       step === undefined ? undefined : (byPause(keyOf(step, tool), isFree) ?? byStep(keyOf(step, tool), isFree));
     if (inStep && (inStep.row?.completed ?? Infinity) >= (time ?? 0)) return inStep;
@@ -150,6 +151,8 @@ function addCheckpoints(calls: Call[], run: Run): Call[] {
     const decision = checkpoint.decision ?? run.decisions.get(checkpoint.id);
     for (const { tool, note } of checkpoint.calls) {
       let call = findCall(checkpoint, tool);
+      // The audit log has already counted this call, even where it could not say which one it is.
+      if (!call && audited.has(checkpoint.id)) continue;
       if (!call) added.push((call = { tool, source: checkpoint, scans: [] }));
       const time = checkpoint.time ?? call.hold?.time;
       call.step ??= checkpoint.step;
