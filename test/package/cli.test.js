@@ -46,7 +46,7 @@ describe.for([
     return JSON.parse(stdout);
   }
 
-  test.runIf(isPossible)('holds the command line alone, with no dependencies', () => {
+  test.runIf(isPossible)('holds the command line and its notices, with no dependencies', () => {
     const listing = (...path) => readdirSync(join(modules, ...path)).filter((name) => !name.startsWith('.'));
     expect(listing()).toEqual(['receipt-inspector']);
     expect(listing('receipt-inspector').sort()).toEqual([
@@ -56,7 +56,13 @@ describe.for([
       'dist',
       'package.json',
     ]);
-    expect(listing('receipt-inspector/dist').sort()).toEqual(['THIRD-PARTY-NOTICES.txt', 'cli.js', 'worker.js']);
+    // npm always packs the manifest's `main`, which is the extension.
+    expect(listing('receipt-inspector/dist').sort()).toEqual([
+      'THIRD-PARTY-NOTICES.txt',
+      'cli.js',
+      'extension.js',
+      'worker.js',
+    ]);
   });
 
   test.runIf(isPossible)('verifies the sample', () => {
