@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Overview, Query } from '../src/protocol';
 import { useSaved } from './common/hooks';
 import { CHECKING, NOT_CHECKED } from './common/labels';
@@ -11,7 +11,7 @@ import { Header, Unreadable } from './header/header';
 import { RowList } from './list/rowList';
 import { useRows } from './list/useRows';
 import { useSelection } from './list/useSelection';
-import { useShortcuts } from './shortcuts';
+import { useListKeysWhileIdle, useShortcuts } from './shortcuts';
 
 interface Props {
   overview: Overview;
@@ -52,14 +52,10 @@ function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Qu
     nextDenial: () => selection.goToDenial('next'),
     previousDenial: () => selection.goToDenial('previous'),
   });
-  useLayoutEffect(() => {
-    // Taking the focus from another editor would interrupt typing there.
-    const focusIfIdle = () => document.activeElement === document.body && focusList();
-    const onKey = ({ key }: KeyboardEvent) => /^(Arrow(Up|Down)|Page(Up|Down)|Home|End)$/.test(key) && focusIfIdle();
-    if (document.hasFocus()) focusIfIdle();
-    document.addEventListener('keydown', onKey);
-    return () => document.removeEventListener('keydown', onKey);
-  }, []);
+  useListKeysWhileIdle((key) => {
+    focusList();
+    selection.moveByKey(key);
+  });
 
   return (
     <>

@@ -1,7 +1,7 @@
 import { formatDuration } from '../../src/core/time';
 import type { Detail, Passage, Row, Stage } from '../../src/protocol';
 import { formatMoment } from '../common/clock';
-import { Button } from '../common/controls';
+import { Button, LinkButton } from '../common/controls';
 import { Icon } from '../common/icon';
 import { BASES, RESPONSES, STAGE_STATES, type Look } from '../common/labels';
 import { Status } from '../common/status';
@@ -25,19 +25,19 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
         {answer}
       </p>
       <Standing row={row} pending={pending} />
-      <div class="buttons">
+      <div class="buttons detail-actions">
         {hasDigest && (
           <Button primary action="verifyResponse" onClick={() => command('verifyResponse', { row: row.id })}>
             Verify Against Response…
           </Button>
         )}
-        <Button action="copyMarkdown" onClick={() => command('copyMarkdown', { row: row.id })}>
+        <LinkButton action="copyMarkdown" onClick={() => command('copyMarkdown', { row: row.id })}>
           Copy as Markdown
-        </Button>
+        </LinkButton>
         {place && (
-          <Button action="reveal" onClick={() => command('reveal', { place })}>
+          <LinkButton action="reveal" onClick={() => command('reveal', { place })}>
             Go to Source
-          </Button>
+          </LinkButton>
         )}
       </div>
       {stages.length > 0 && (

@@ -34,6 +34,7 @@ export function ReceiptView({ receipt, pending }: { receipt: ReceiptDetail; pend
           testId={signatureHolds ? 'signed-members' : 'claimed-members'}
           summary={<SignedHeading holds={signatureHolds} count={signed.length} />}
         >
+          {!signatureHolds && verdict === 'unverifiable' && <p class="muted">Nothing proves or disproves these.</p>}
           <Fields fields={signed} />
         </Disclosure>
       )}

@@ -57,19 +57,22 @@ export function Header({ overview, query, onRefine }: Props) {
             </div>
           </div>
         )}
-        {!isOpen && <Findings findings={problems} limit={2} />}
+        <Findings findings={problems} limit={2} />
         {isReadable && (
           <>
-            <div class="brief-facts" hidden={isOpen}>
-              <Facts facts={overview.facts} layout="inline" />
-            </div>
             <div class="tally">
               <Counts overview={overview} query={query} onRefine={onRefine} />
               <Twisty isOpen={isOpen} action="toggleProof" onToggle={() => setOpen(!isOpen)}>
                 Checks, signers and chains
               </Twisty>
             </div>
-            {isOpen && <Proof overview={overview} />}
+            {isOpen ? (
+              <Proof overview={overview} />
+            ) : (
+              <div class="brief-facts">
+                <Facts facts={overview.facts} layout="inline" />
+              </div>
+            )}
           </>
         )}
       </div>

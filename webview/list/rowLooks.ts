@@ -26,7 +26,7 @@ export function marksOf({ marks }: Row): (Look & { count: number })[] {
   return [
     ...mark(marks.quotes, 'quote', 'quote', 'neutral'),
     ...mark(marks.redactions, 'redaction', 'eye-closed', 'neutral'),
-    ...mark(marks.removed, 'removed instruction', 'trash', 'warning'),
+    ...mark(marks.removed, 'removed instruction', 'eraser', 'warning'),
     ...mark(marks.tags, 'imitated tag', 'code', 'warning'),
   ];
 }

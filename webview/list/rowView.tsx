@@ -90,6 +90,8 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
               {row.glimpse}
             </bdi>
           )}
+          <Marks row={row} />
+          {row.duration !== undefined && <span class="duration">{formatDuration(row.duration)}</span>}
         </div>
         <div class="line second">
           {row.flag && <Flag text={row.flag} />}
@@ -105,8 +107,6 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
           )}
         </div>
       </div>
-      <Marks row={row} />
-      <div class="duration">{row.duration !== undefined && formatDuration(row.duration)}</div>
       <div class="result">
         <span class={`outcome toned ${happening.tone}`} title={[happening.hint, basis?.hint].join(' ').trim()}>
           {happening.label}

@@ -7,7 +7,8 @@ import { Icon } from '../common/icon';
 import { useFirstFew } from '../common/useFirstFew';
 import { fold, type Folded } from './fold';
 
-const QUOTE_HINT = 'Shield marked this text as untrusted before the model read it.';
+const QUOTE_HINT =
+  'The text is wrapped as a Shield quote, which tells the model to read it as data and not as instructions.';
 
 export function Fields({ fields }: { fields: Field[] }) {
   const [shown, more] = useFirstFew(fields, 40);
