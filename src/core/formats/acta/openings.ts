@@ -1,0 +1,68 @@
+import { anyDigest, sha256Hex } from '../../bytes';
+import { AS_WRITTEN, rfc8785, writeJson } from '../../json/canonical';
+import type { JsonDocument } from '../../json/parse';
+import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../json/value';
+import { findAmbiguousValue, keepsItsDigits } from '../ambiguity';
+import type { Opening } from '../receipt';
+
+/** The Merkle root and the per-field commitments that a receipt signs. */
+export function commitmentsIn(body: JsonObject, text: string): string[] | undefined {
+  const found = [body.committed_fields_root, ...(text.includes('"_redacted"') ? fieldCommitments(body) : [])];
+  const digests = found.flatMap((digest) => anyDigest(digest) ?? []);
+  return digests.length > 0 ? digests : undefined;
+}
+
+function fieldCommitments(value: Json | undefined): (Json | undefined)[] {
+  if (!isObject(value)) return itemsOf(value).flatMap(fieldCommitments);
+  const own = Object.values(membersOf(membersOf(value._redacted).fields)).map((field) => membersOf(field).commitment);
+  return [...own, ...Object.values(value).flatMap(fieldCommitments)];
+}
+
+/** A line of a calls log, a selective disclosure or a witness. */
+export function readOpenings(record: JsonObject, document: JsonDocument): Opening[] | undefined {
+  // Values that canonical form would change can open nothing.
+  const digestOf = (work: () => string): string =>
+    document.hasDuplicates || findAmbiguousValue(document, record, [], keepsItsDigits) ? '' : work();
+  const written = (value: Json | undefined): string => writeJson(value ?? null, AS_WRITTEN);
+  const { disclosures, input } = record;
+  if (textOf(record.tool) && input !== undefined && 'request_id' in record) {
+    return [{ kind: 'arguments', digest: digestOf(() => sha256Hex(rfc8785(input))), name: '', value: written(input) }];
+  }
+  if (record.type === 'scopeblind.selective_disclosure.v0') {
+    return itemsOf(disclosures)
+      .map(membersOf)
+      .map((field) => ({
+        kind: 'fields',
+        digest: digestOf(() => merkleRootFrom(field)),
+        claims: anyDigest(field.parent_receipt_hash ?? record.parent_receipt_hash),
+        name: textOf(field.name) ?? '',
+        value: written(field.value),
+      }));
+  }
+  const witnessed = Object.entries(membersOf(disclosures)).map(([name, field]) => ({ field: membersOf(field), name }));
+  if (witnessed.length === 0 || !witnessed.every(({ field }) => textOf(field.salt))) return undefined;
+  return witnessed.map(({ name, field }) => ({
+    kind: 'fields',
+    digest: digestOf(() => sha256Hex(`${textOf(field.salt)}:${JSON.stringify(field.plaintext ?? null)}`)),
+    claims: anyDigest(field.expected_commitment),
+    name,
+    value: written(field.plaintext),
+  }));
+}
+
+/** RFC 9162, section 2.1.3.2. Empty if the proof does not fit the tree. */
+function merkleRootFrom({ name, salt, value, proof }: JsonObject): string {
+  const { index, treeSize, siblings } = membersOf(proof);
+  if (typeof index !== 'number' || typeof treeSize !== 'number' || !(index >= 0 && index < treeSize)) return '';
+  const hash = (...parts: Buffer[]): Buffer => Buffer.from(sha256Hex(Buffer.concat(parts)), 'hex');
+  let node = hash(Buffer.of(0), Buffer.from(rfc8785({ name, salt, value })));
+  let [position, last] = [index, treeSize - 1];
+  for (const sibling of textsOf(siblings).map((hex) => Buffer.from(hex, 'hex'))) {
+    if (last === 0 || sibling.length !== 32) return '';
+    const isRightChild = position % 2 === 1 || position === last;
+    node = isRightChild ? hash(Buffer.of(1), sibling, node) : hash(Buffer.of(1), node, sibling);
+    while (isRightChild && position % 2 === 0 && position > 0) [position, last] = [position >>> 1, last >>> 1];
+    [position, last] = [position >>> 1, last >>> 1];
+  }
+  return last === 0 ? node.toString('hex') : '';
+}

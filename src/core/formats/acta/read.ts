@@ -1,0 +1,143 @@
+import { anyDigest, bareDigest, decodeHex, sha256Hex } from '../../bytes';
+import { NUMBERS, ORDERS, rfc8785, writeJson } from '../../json/canonical';
+import type { JsonDocument } from '../../json/parse';
+import { isObject, membersOf, omit, textOf, textsOf, type JsonObject, type JsonPath } from '../../json/value';
+import { algorithmNamed, type Algorithm } from '../../keys/key';
+import type { IsRedacted } from '../../text/marked';
+import { parseTime } from '../../time';
+import { fail, note, pass, unchecked, type Check } from '../../verdict';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../ambiguity';
+import type { ChainLink, Receipt, Signature } from '../receipt';
+import { decodeSignature, unknownAlgorithm } from '../signatureText';
+import { explain, readCall } from './call';
+import { commitmentsIn } from './openings';
+
+export const COMMITTED = 'scopeblind.receipt.committed.v1';
+
+interface Shape {
+  kind: 'envelope' | 'v2' | 'committed';
+  signed: JsonObject;
+  unsigned: JsonObject;
+  /** The members that tell of the call. */
+  body: JsonObject;
+  bodyPath: JsonPath;
+  seal: JsonObject;
+}
+
+function shapeOf(record: JsonObject): Shape {
+  const { payload, signature } = record;
+  const inner = isObject(payload) ? { body: payload, bodyPath: ['payload'] } : undefined;
+  if (inner && isObject(signature)) {
+    return { kind: 'envelope', signed: inner.body, unsigned: omit(record, ['payload']), seal: signature, ...inner };
+  }
+  const whole = { signed: omit(record, ['signature']), unsigned: { signature }, body: record, bodyPath: [], ...inner };
+  if (isObject(signature)) return { kind: 'committed', seal: signature, ...whole };
+  return { kind: 'v2', seal: { alg: record.algorithm, kid: record.kid, sig: signature }, ...whole };
+}
+
+export function readActa(record: JsonObject, document: JsonDocument): Receipt {
+  const shape = shapeOf(record);
+  const { signed, unsigned, body, seal, kind } = shape;
+  const ambiguity = findRepeatedMember(document) ?? findAmbiguousValue(document, record, [], keepsItsDigits);
+  const algorithm = algorithmNamed(seal.alg);
+  const text = ambiguity ? document.text : rfc8785(signed);
+  const wholeHash = sha256Hex(ambiguity ? document.text : rfc8785(record));
+  const call = readCall(body, textOf(signed.type));
+  const digest = membersOf(body.payload_digest);
+  const readback = membersOf(body.action_readback);
+  const [link, linkCheck] = readLink(shape, wholeHash, text);
+  return {
+    facts: {
+      signing: seal.sig ? 'signed' : 'none',
+      identity: wholeHash,
+      issuedAt: parseTime(signed.issued_at ?? signed.timestamp ?? body.issued_at),
+      issuer: textOf(signed.issuer_id) ?? textOf(signed.issuer),
+      call,
+      link,
+      envelopeHash: wholeHash,
+      argumentsDigest: anyDigest(digest.input_hash ?? digest.hash ?? readback.payload_hash),
+      commitments: commitmentsIn(body, document.text),
+    },
+    signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,
+    excuse: ambiguity ?? (seal.sig && !algorithm ? unknownAlgorithm(seal.alg, ['signature']) : undefined),
+    checks: [checkStructure(shape), ...(linkCheck ? [linkCheck] : [])],
+    signed,
+    unsigned,
+    isRedacted: redactionsOf(readback),
+    arguments: readback.payload_preview ?? membersOf(body.action).params,
+    explain: () => {
+      const story = explain(call, body);
+      const hidden = kind === 'committed' && call.title === 'unnamed tool';
+      return hidden
+        ? { ...story, advice: ['Its fields are hidden behind a commitment. Add the disclosure file.'] }
+        : story;
+    },
+  };
+}
+
+function checkStructure({ kind, signed, seal }: Shape): Check {
+  if (kind === 'envelope' && 'signature' in signed) {
+    return fail('structure', 'The signed object holds a signature member of its own.', ['payload', 'signature']);
+  }
+  if (signed.issuer_id != null && seal.sig && kind === 'envelope' && signed.issuer_id !== seal.kid) {
+    return fail('outer_copies', 'The unsigned kid differs from the signed issuer_id.', ['signature', 'kid']);
+  }
+  const isKnown = { envelope: true, committed: signed.type === COMMITTED, v2: signed.v === 2 || !seal.sig }[kind];
+  if (isKnown) return pass('structure', `It is an ACTA ${kind} receipt.`);
+  return unchecked('structure', 'It is not in a shape that ACTA defines.', []);
+}
+
+function readLink({ kind, body, bodyPath }: Shape, hash: string, signedText: string): [ChainLink?, Check?] {
+  const stated = body.previousReceiptHash;
+  const at = [...bodyPath, 'previousReceiptHash'];
+  const link: ChainLink = {
+    order: 'line',
+    hash,
+    previous: stated == null ? null : anyDigest(stated),
+    isChained: kind === 'envelope' || stated != null,
+    payloadHash: sha256Hex(signedText),
+    allowsPayloadLink: /-0[0-2]$/.test(textOf(body.spec) ?? ''),
+    at,
+  };
+  if (!link.isChained) {
+    return [link, note('chain', 'Receipts of this kind have no link, so a removed one leaves no trace.')];
+  }
+  if (link.previous !== undefined) return [link];
+  return /^(?!sha256:)[a-z0-9-]+:[0-9a-f]+$/.test(textOf(stated) ?? '')
+    ? [link, unchecked('chain', 'Its link uses a hash algorithm that cannot be checked here.', at)]
+    : [link, fail('chain', 'Its link is not 64 lower-case hex digits.', at)];
+}
+
+function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, text: string): Signature {
+  const toMessage = (json: string): Buffer =>
+    kind === 'committed' ? Buffer.from(sha256Hex(json), 'hex') : Buffer.from(json);
+  const signedKey = algorithm === 'Ed25519' ? decodeHex(bareDigest(body.public_key)) : undefined;
+  const writer = 'protect-mcp 0.10.1, which sorts names like numbers by value';
+  return {
+    claim: {
+      algorithm,
+      kid: textOf(seal.kid),
+      agent: textOf(body.agent_id),
+      issuer: textOf(signed.issuer_id) ?? textOf(signed.issuer),
+      organization: textOf(signed.org_id),
+      keyName: textOf(kind === 'v2' ? signed.kid : signed.issuer_id),
+      fingerprint: signedKey && sha256Hex(signedKey),
+      keySource: 'whoever runs the gateway (gateway-signer.json or jwks.json)',
+    },
+    bytes: decodeSignature(seal.sig, algorithm),
+    message: toMessage(text),
+    variants: () => [
+      { writer, message: toMessage(writeJson(signed, { number: NUMBERS.rounded, order: ORDERS.javascript })) },
+    ],
+    embeddedKey: signedKey?.toString('hex') ?? textOf(seal.public_key ?? seal.pubkey),
+    at: kind === 'v2' ? ['signature'] : ['signature', 'sig'],
+  };
+}
+
+/** Answers for paths within the arguments and within the signed members alike. */
+function redactionsOf(readback: JsonObject): IsRedacted {
+  const listed = new Set(textsOf(readback.redacted_fields));
+  return (path) =>
+    listed.has(path.replace(/^(payload\.)?action_readback\.payload_preview\./, '')) ||
+    /(^|\.)_redacted\.fields\.[^.]+\.commitment$|^committed_field_names\.\d+$/.test(path);
+}

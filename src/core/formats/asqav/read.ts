@@ -1,0 +1,191 @@
+import { anyDigest, bareDigest, prefixedDigest, sha256Hex } from '../../bytes';
+import { ASQAV, writeJson } from '../../json/canonical';
+import type { JsonDocument } from '../../json/parse';
+import { findPath, isObject, membersOf, textOf, type JsonObject } from '../../json/value';
+import { algorithmNamed, type Algorithm } from '../../keys/key';
+import type { SignerClaim } from '../../keys/keyring';
+import { listOf } from '../../text/visible';
+import { parseTime } from '../../time';
+import { note, pass, unchecked, type Check } from '../../verdict';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule } from '../ambiguity';
+import type { ChainLink, Receipt, Signature } from '../receipt';
+import { decodeSignature, unknownAlgorithm } from '../signatureText';
+import { explain, readCall } from './call';
+import { readCounterparty } from './counterparty';
+import { checkGuards } from './guards';
+import { checkOuterCopies } from './outerCopies';
+import { missingFlatMembers, shapeOf, type Shape } from './shapes';
+import { checkContext, checkStructure, checkTimes, OTHER_WRITERS, sequenceNumber } from './structure';
+
+export const ASQAV_KEYS = 'https://api.asqav.com/.well-known/jwks.json';
+export const GENESIS = '0'.repeat(64);
+const TIME_MEMBER = { envelope: 'issued_at', flat: 'server_timestamp', message: 'timestamp' };
+
+export function readAsqav(record: JsonObject, document: JsonDocument, now: number): Receipt {
+  const shape = shapeOf(record);
+  const { signed, unsigned, rules, verbatim, seal } = shape;
+  const ambiguity = findAmbiguity(shape, document);
+  const text = verbatim || ambiguity ? '' : writeJson(signed, ASQAV, document.hasEscapes);
+  const message = verbatim?.bytes ?? Buffer.from(text);
+  const messageHash = sha256Hex(ambiguity ? document.text : message);
+  const gap = findGap(shape, record);
+  // With the signed bytes withheld, the outer copies are all that there is to show.
+  const values = gap ? { ...unsigned, ...signed } : signed;
+  const issuedAt = parseTime(values[TIME_MEMBER[rules]] ?? (gap && values.signed_at));
+  const algorithm = algorithmNamed(seal?.alg);
+  const excuse =
+    ambiguity ?? gap ?? (seal && !algorithm ? unknownAlgorithm(seal.alg, shape.sealPath.slice(0, 1)) : undefined);
+  const signature = algorithm && !ambiguity && !shape.isPartial ? signatureOf(shape, algorithm, message) : undefined;
+  const { checks: bindingChecks, counterparty } = readCounterparty(signed, seal?.kid);
+  const ownChecks = [...checkValues(shape), ...checkTimes(signed, TIME_MEMBER[rules], issuedAt, now), ...bindingChecks];
+  const envelope = text && rules === 'envelope' && seal ? envelopeText(text, seal, document) : undefined;
+  const call = readCall(values);
+  const isKeyed = signed.hash_algo != null && signed.hash_algo !== 'sha256';
+  return {
+    facts: {
+      signing: seal || gap ? 'signed' : 'none',
+      identity: gap ? sha256Hex(document.text) : messageHash,
+      issuedAt,
+      issuer: textOf(signed.issuer_id) ?? textOf(signed.org_id),
+      call,
+      link: rules === 'envelope' ? linkOf(shape, (gap && bareDigest(record.message_sha256)) || messageHash) : undefined,
+      signatureId: textOf(record.signature_id),
+      nonce: textOf(signed.nonce),
+      envelopeHash: envelope && sha256Hex(envelope),
+      counterparty,
+      resultDigest: prefixedDigest(signed.result_digest),
+      unsignedResultDigest: anyDigest(unsigned.result_digest ?? membersOf(unsigned.execution_evidence).result_digest),
+      argumentsDigest: isKeyed ? undefined : anyDigest(membersOf(signed.payload_digest).hash ?? signed.hash),
+    },
+    signature,
+    excuse,
+    checks: [
+      ...ownChecks.map((check) => within(shape, check)),
+      ...checkPresentation(shape),
+      ...(signature ? checkOuterCopies(shape, signature, messageHash) : []),
+    ],
+    signed,
+    unsigned,
+    arguments: signed.context ?? undefined,
+    anchors: {
+      anchors: record.anchors,
+      path: ['anchors'],
+      *committed() {
+        if (verbatim && rules !== 'flat') yield message;
+        if (rules !== 'envelope' || !seal) return;
+        const payload = verbatim?.document?.text ?? text;
+        yield envelope ?? envelopeText(payload, seal, document);
+        for (const sig of respellings(signature?.bytes)) yield envelopeText(payload, { ...seal, sig }, document);
+      },
+    },
+    explain: () => explain(call, values),
+  };
+}
+
+function findAmbiguity({ signed, path, verbatim }: Shape, document: JsonDocument): Check | undefined {
+  const repeated = findRepeatedMember(document);
+  if (repeated || !verbatim) return repeated ?? findAmbiguousValue(document, signed, path, numberRule(signed));
+  if (!isObject(verbatim.document?.value)) return unchecked('structure', 'Its message is not a JSON object.', path);
+  const inMessage = findRepeatedMember(verbatim.document);
+  return inMessage && { ...inMessage, at: path };
+}
+
+function numberRule({ v }: JsonObject): NumberRule {
+  return (number) => {
+    if (number.isInteger) return 'lies outside ±(2^53 − 1)';
+    return keepsItsDigits(number) ?? (v === 1 && Number.isInteger(number.toJSON()) ? 'is a whole float' : undefined);
+  };
+}
+
+/** Why the record does not hold all that was signed. */
+function findGap({ signed, rules, isPartial, path, seal }: Shape, record: JsonObject): Check | undefined {
+  const isWithheld = (leaf: unknown): boolean =>
+    typeof leaf === 'string' && leaf.startsWith('withheld: re-export with');
+  if (record.signed_bytes_withheld === true || ('message_sha256' in record && findPath(signed, isWithheld))) {
+    return unchecked('signed_bytes', 'The export withheld the signed bytes, as it does by default.', path);
+  }
+  if (record.type === 'signature' || 'verification_detail' in record) {
+    return unchecked('signed_bytes', 'This is a hosted /verify reply, which redacts the signed bytes.', path);
+  }
+  if (!seal && 'signature_preview' in record) {
+    return unchecked('signed_bytes', 'It holds only a preview of its signature.', ['signature_preview']);
+  }
+  if (!isPartial || !seal) return undefined;
+  const lacks =
+    rules === 'flat' ? `the signed members ${listOf(missingFlatMembers(signed))}` : 'the bytes that were signed';
+  return unchecked('signed_bytes', `It has a signature, but lacks ${lacks}.`, path);
+}
+
+const UNCHAINED = note(
+  'chain',
+  'Receipts of this kind have no link that can be checked, so a removed one leaves no trace.',
+);
+const FLAT_IS_WHOLE = pass('structure', 'It has every member of a flat receipt.');
+
+function checkValues({ rules, signed }: Shape): Check[] {
+  if (rules === 'envelope') return [...checkStructure(signed), ...checkGuards(signed), ...checkContext(signed)];
+  if (rules === 'message') {
+    return textOf(signed.agent_id) ? [UNCHAINED] : [unchecked('structure', 'Its message names no agent.', [])];
+  }
+  const isKnown = signed.v === 1 && signed.mode === 'hash' && missingFlatMembers(signed).length === 0;
+  const isNamed = textOf(signed.org_id) && textOf(signed.agent_id);
+  const unknown = unchecked('structure', 'It is not a whole flat receipt of version 1.', []);
+  return [isKnown && isNamed ? FLAT_IS_WHOLE : unknown, ...checkGuards(signed), UNCHAINED];
+}
+
+function checkPresentation({ rules, unsigned, verbatim }: Shape): Check[] {
+  if (rules === 'envelope' && !verbatim && unsigned.anchors === null) {
+    return [unchecked('anchor', 'Its anchors member is null, where an envelope has a list.', ['anchors'])];
+  }
+  const claimed = ['issuer_id', 'previousReceiptHash', 'key_thumbprint', 'seq'].find((name) => unsigned[name] != null);
+  if (rules !== 'flat' || !claimed) return [];
+  return [unchecked('structure', `It carries ${claimed}, which a flat receipt’s signature does not cover.`, [claimed])];
+}
+
+function within({ path, verbatim }: Shape, check: Check): Check {
+  return Array.isArray(check.at) ? { ...check, at: verbatim ? path : [...path, ...check.at] } : check;
+}
+
+function linkOf({ signed, path, verbatim }: Shape, hash: string): ChainLink {
+  const previous = signed.previousReceiptHash === GENESIS ? null : bareDigest(signed.previousReceiptHash);
+  const at = verbatim ? path : [...path, 'previousReceiptHash'];
+  return { order: 'agent', hash, previous, seq: sequenceNumber(signed), isChained: true, at };
+}
+
+function signatureOf(shape: Shape, algorithm: Algorithm, message: Uint8Array): Signature {
+  const { signed, unsigned, seal, rules } = shape;
+  const claim: SignerClaim = {
+    algorithm,
+    kid: textOf(seal?.kid),
+    agent: textOf(signed.agent_id),
+    issuer: textOf(signed.issuer_id),
+    organization: textOf(signed.org_id),
+    keyName: textOf(membersOf(signed.counterparty_binding).expect_ack_from),
+    thumbprint: prefixedDigest(signed.key_thumbprint) && textOf(signed.key_thumbprint),
+    boundBy: rules === 'message' ? 'agent' : rules === 'flat' ? 'organization' : undefined,
+    keySource: ASQAV_KEYS,
+  };
+  return {
+    claim,
+    bytes: decodeSignature(seal?.sig, algorithm),
+    message,
+    variants: shape.verbatim
+      ? undefined
+      : () =>
+          OTHER_WRITERS.map(({ writer, dialect }) => ({ writer, message: Buffer.from(writeJson(signed, dialect)) })),
+    embeddedKey: textOf(unsigned.public_key_b64),
+    at: shape.sealPath,
+  };
+}
+
+/** What anchors and counterparties commit to. */
+function envelopeText(payload: string, seal: JsonObject, { hasEscapes }: JsonDocument): string {
+  return `{"payload":${payload},"signature":${writeJson(seal, ASQAV, hasEscapes)}}`;
+}
+
+/** Some exports re-encoded the signature after it was anchored. */
+function respellings(bytes: Uint8Array | undefined): string[] {
+  const standard = Buffer.from(bytes ?? []).toString('base64');
+  const padded = [standard, standard.replaceAll('+', '-').replaceAll('/', '_')];
+  return [...new Set([...padded, ...padded.map((text) => text.replaceAll('=', ''))])];
+}

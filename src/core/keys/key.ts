@@ -1,0 +1,79 @@
+import { sha256Hex } from '../bytes';
+import { visible } from '../text/visible';
+
+export const ALGORITHMS = {
+  'ML-DSA-65': { keyBytes: 1952, signatureBytes: 3309 },
+  Ed25519: { keyBytes: 32, signatureBytes: 64 },
+  ES256: { keyBytes: 65, signatureBytes: 64 },
+} as const;
+export type Algorithm = keyof typeof ALGORITHMS;
+
+const SPELLINGS = new Map<string, Algorithm>([
+  ['ml-dsa-65', 'ML-DSA-65'],
+  ['ed25519', 'Ed25519'],
+  ['eddsa', 'Ed25519'],
+  ['es256', 'ES256'],
+  ['ecdsa-p256', 'ES256'],
+]);
+
+export function algorithmNamed(name: unknown): Algorithm | undefined {
+  return typeof name === 'string' ? SPELLINGS.get(name.toLowerCase()) : undefined;
+}
+
+/** What a key file says about a key. Two files can say different things about the same one. */
+export interface KeyDetails {
+  kid?: string;
+  agent?: string;
+  issuer?: string;
+  organization?: string;
+  status?: string;
+  revokedAt?: string;
+  revocationReason?: string;
+  validFrom?: string;
+  validUntil?: string;
+}
+
+export interface PublicKey extends KeyDetails {
+  algorithm: Algorithm;
+  bytes: Uint8Array;
+  /** SHA-256 of `bytes`, in hex. */
+  fingerprint: string;
+  /** RFC 7638, written as Asqav writes it. */
+  thumbprint: string;
+}
+
+/** The three algorithms differ in key length, so the bytes say which one a key is for. */
+export function createKey(raw: Uint8Array | undefined, details: KeyDetails = {}): PublicKey | undefined {
+  const algorithm = (Object.keys(ALGORITHMS) as Algorithm[]).find((name) => ALGORITHMS[name].keyBytes === raw?.length);
+  if (!raw || !algorithm) return undefined;
+  // A copy, since a small Buffer is a view of a pool that may hold a private key.
+  const bytes = new Uint8Array(raw);
+  const thumbprint = `sha256:${sha256Hex(JSON.stringify(toJwk({ algorithm, bytes })))}`;
+  return { ...details, algorithm, bytes, fingerprint: sha256Hex(bytes), thumbprint };
+}
+
+/** The required members only, in sorted order. */
+export function toJwk({ algorithm, bytes }: Pick<PublicKey, 'algorithm' | 'bytes'>): Record<string, string> {
+  const encode = (start = 0, end = bytes.length): string =>
+    Buffer.from(bytes.subarray(start, end)).toString('base64url');
+  if (algorithm === 'ML-DSA-65') return { alg: algorithm, kty: 'AKP', pub: encode() };
+  if (algorithm === 'Ed25519') return { crv: 'Ed25519', kty: 'OKP', x: encode() };
+  return { crv: 'P-256', kty: 'EC', x: encode(1, 33), y: encode(33) };
+}
+
+/** `protect-mcp init` calls every key `generated`, and Asqav's envelopes use the organization's id as `kid`. */
+export function ownKid({ kid, organization, issuer }: KeyDetails): string | undefined {
+  return kid === 'generated' || kid === organization || (kid === issuer && isUuid(kid)) ? undefined : kid;
+}
+
+export function isUuid(text: string | undefined): boolean {
+  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text ?? '');
+}
+
+export function sameId(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && (a === b || (isUuid(a) && a.toLowerCase() === b?.toLowerCase()));
+}
+
+export function ownerOf(key: PublicKey): string {
+  return visible(key.issuer ?? key.organization ?? key.kid ?? `unnamed key ${key.thumbprint.slice(7, 19)}`, 80);
+}

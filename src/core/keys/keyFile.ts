@@ -1,0 +1,82 @@
+import { decodeBase64, decodeHex } from '../bytes';
+import { JsonError, parseJson } from '../json/parse';
+import { isObject, itemsOf, membersOf, textOf, type Json, type JsonObject } from '../json/value';
+import { InputError } from '../limits';
+import { ALGORITHMS, algorithmNamed, createKey, type KeyDetails, type PublicKey } from './key';
+import { isUsable } from './signatures';
+
+/** Reads public members only, and no message repeats any of the text: the file may hold a private key. */
+export function readKeyFile(text: string): PublicKey[] {
+  const bare = createKey(decodeHex(text.trim()));
+  if (bare) return [bare];
+  let keys: PublicKey[];
+  try {
+    const document = parseJson(text);
+    if (document.hasDuplicates) throw new InputError('it repeats a member name, so it can be read in two ways');
+    keys = keysIn(document.value);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    throw new InputError(`it is not JSON (${error.message} on line ${text.slice(0, error.offset).split('\n').length})`);
+  }
+  if (keys.length === 0) throw new InputError('it holds no ML-DSA-65, Ed25519 or ES256 public key');
+  return keys;
+}
+
+/** The keys of a key set, a single key, a pack or a bundle. */
+export function keysIn(value: Json | undefined): PublicKey[] {
+  const { keys, jwks, verification } = membersOf(value);
+  const listed = Array.isArray(value) ? value : (keys ?? membersOf(jwks).keys ?? membersOf(verification).signing_keys);
+  return (listed === undefined ? [value] : itemsOf(listed)).filter(isObject).flatMap((entry) => readKey(entry) ?? []);
+}
+
+function readKey(entry: JsonObject): PublicKey | undefined {
+  if (entry.signature !== undefined) return undefined;
+  const [key, ...copies] = spellingsOf(entry).map((bytes) => createKey(bytes, detailsOf(entry)));
+  if (!key || copies.some((copy) => copy?.fingerprint !== key.fingerprint)) return undefined;
+  const named = entry.crv === 'P-256' ? 'ES256' : (entry.crv ?? entry.alg ?? entry.algorithm ?? key.algorithm);
+  return algorithmNamed(named) === key.algorithm && isUsable(key) ? key : undefined;
+}
+
+function spellingsOf(entry: JsonObject): (Uint8Array | undefined)[] {
+  const [x, y] = [decodeBase64(entry.x), decodeBase64(entry.y)];
+  const point = x && y ? Buffer.concat([Buffer.of(4), x, y]) : x;
+  const texts = [entry.public_key, entry.pub, entry.publicKey, entry.publicKeyHex].flatMap(
+    (text) => textOf(text) ?? [],
+  );
+  return [...texts.map(decodeKey), ...(point ? [point] : [])];
+}
+
+/** The lengths of the DER prefixes that come before the raw key in a SubjectPublicKeyInfo. */
+const SPKI_PREFIXES = [
+  [22, ALGORITHMS['ML-DSA-65'].keyBytes, '608648016503040312'],
+  [12, ALGORITHMS.Ed25519.keyBytes, '06032b6570'],
+  [26, ALGORITHMS.ES256.keyBytes, '2a8648ce3d030107'],
+] as const;
+
+export function decodeKey(text: unknown): Uint8Array | undefined {
+  const pem = typeof text === 'string' ? /^\s*-----BEGIN PUBLIC KEY-----([^-]+)-----END/.exec(text) : null;
+  if (!pem) return decodeHex(text) ?? decodeBase64(text);
+  const der = Buffer.from(pem[1] ?? '', 'base64');
+  const form = SPKI_PREFIXES.find(
+    ([prefix, length, oid]) => der.length === prefix + length && der.toString('hex', 0, prefix).includes(oid),
+  );
+  return form && der.subarray(form[0]);
+}
+
+function detailsOf(entry: JsonObject): KeyDetails {
+  // A value of the wrong type must not read as absent: that would clear a revocation or a window.
+  const stated = (value: Json | undefined): string | undefined =>
+    value == null ? undefined : typeof value === 'string' ? value : JSON.stringify(value);
+  const isDirectoryEntry = entry.issuer_id !== undefined && (entry.public_key ?? entry.pub) !== undefined;
+  return {
+    kid: textOf(entry.kid),
+    agent: textOf(entry.agent_id),
+    issuer: textOf(entry.issuer_id) ?? textOf(entry.issuer),
+    organization: textOf(entry.org_id),
+    status: stated(entry.status)?.toLowerCase() ?? (isDirectoryEntry ? 'unknown' : undefined),
+    revokedAt: stated(entry.revoked_at ?? (entry.status === 'suspended' ? entry.suspended_at : undefined)),
+    revocationReason: stated(entry.revocation_reason)?.toLowerCase(),
+    validFrom: stated(entry.valid_from),
+    validUntil: stated(entry.valid_until),
+  };
+}

@@ -1,0 +1,62 @@
+import { createPublicKey, createVerify, verify, type KeyObject } from 'node:crypto';
+import { shake256 } from '@noble/hashes/sha3.js';
+import { ml_dsa65 } from '@noble/post-quantum/ml-dsa.js';
+import { boundedCache } from '../collections';
+import { ALGORITHMS, toJwk, type PublicKey } from './key';
+
+const keyObjects = boundedCache<KeyObject | null>(1024);
+
+/** Null for bytes that are not a point on the curve. */
+function keyObjectOf(key: PublicKey): KeyObject | null {
+  return keyObjects(key.fingerprint, () => {
+    try {
+      return createPublicKey({ key: toJwk(key), format: 'jwk' });
+    } catch {
+      return null;
+    }
+  });
+}
+
+export function isUsable(key: PublicKey): boolean {
+  return key.algorithm === 'ML-DSA-65' || keyObjectOf(key) !== null;
+}
+
+export function signatureHolds(key: PublicKey, message: Uint8Array, signature: Uint8Array): boolean {
+  if (signature.length !== ALGORITHMS[key.algorithm].signatureBytes) return false;
+  if (key.algorithm === 'ML-DSA-65') return ml_dsa65.verify(signature, message, key.bytes);
+  const object = keyObjectOf(key);
+  const digest = key.algorithm === 'ES256' ? 'sha256' : null;
+  return object !== null && verify(digest, message, { key: object, dsaEncoding: 'ieee-p1363' }, signature);
+}
+
+export interface StreamVerifier {
+  update(chunk: Uint8Array): void;
+  holds(): boolean;
+}
+
+/** For a message too large to hold. Ed25519 has no streaming form, so its message is collected. */
+export function streamVerifier(key: PublicKey, signature: Uint8Array): StreamVerifier {
+  if (signature.length !== ALGORITHMS[key.algorithm].signatureBytes) return { update() {}, holds: () => false };
+  if (key.algorithm === 'ML-DSA-65') {
+    // FIPS 204, algorithms 3 and 8: μ = H(H(pk, 64) ‖ 0 ‖ |ctx| ‖ M, 64), with an empty context.
+    const mu = shake256.create({ dkLen: 64 }).update(shake256(key.bytes, { dkLen: 64 }));
+    mu.update(new Uint8Array(2));
+    return {
+      update: (chunk) => void mu.update(chunk),
+      holds: () => ml_dsa65.internal.verify(signature, mu.digest(), key.bytes, { externalMu: true }),
+    };
+  }
+  const object = keyObjectOf(key);
+  if (key.algorithm === 'ES256' && object) {
+    const verifier = createVerify('sha256');
+    return {
+      update: (chunk) => void verifier.update(chunk),
+      holds: () => verifier.verify({ key: object, dsaEncoding: 'ieee-p1363' }, signature),
+    };
+  }
+  const chunks: Uint8Array[] = [];
+  return {
+    update: (chunk) => void chunks.push(chunk),
+    holds: () => signatureHolds(key, Buffer.concat(chunks), signature),
+  };
+}
