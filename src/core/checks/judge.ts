@@ -1,0 +1,112 @@
+import { groupBy } from '../collections';
+import { namesInRevocations } from '../formats/container';
+import type { Opening, Receipt } from '../formats/receipt';
+import type { Keyring } from '../keys/keyring';
+import type { Pace } from '../pace';
+import { note, unchecked, verdictOf, worse, type Check, type Verdict } from '../verdict';
+import { checkAgentChains } from './agentChains';
+import { checkHeads, isLinked, type Chain } from './chain';
+import type { Entry, EvidenceFile, FileCheck, Origin, Part } from './evidence';
+import { checkKeyStatus } from './keyStatus';
+import { checkLineChains } from './lineChains';
+import { checkMerkleBundle } from './merkle';
+import { checkPack, type PackContext } from './pack';
+import { applyOpenings, checkCounterparties, checkNonces, markTwins } from './relations';
+import { judgeSigners, type Signer } from './signer';
+
+export interface Case {
+  files: readonly EvidenceFile[];
+  /** In file order, with their checks and verdicts still to be filled in. */
+  entries: Entry[];
+  openings: { opening: Opening; origin: Origin }[];
+  keyring: Keyring;
+  heads: readonly string[];
+  reread(entry: Entry): Receipt | undefined;
+}
+
+export interface Judgement {
+  checks: FileCheck[];
+  chains: Chain[];
+  /** The signers of the packs whose seals hold. */
+  sealers: Signer[];
+}
+
+/** Runs every check that needs more than one receipt's bytes, and gives each entry its verdict. */
+export async function judge(
+  { files, entries, openings, keyring, heads, reread }: Case,
+  pace: Pace,
+): Promise<Judgement> {
+  const containers = files.flatMap((file) => file.parts.flatMap((part) => part.container ?? []));
+  const revoked = new Set(containers.flatMap(({ members }) => namesInRevocations(members)));
+  const signers = judgeSigners(new Set(entries.flatMap((entry) => entry.summary?.attempt ?? [])), keyring);
+  for (const entry of entries) {
+    const { attempt, issuedAt, provenTime } = entry.summary ?? {};
+    entry.signer = attempt && signers.get(attempt);
+    if (entry.signer)
+      entry.checks.push(...checkKeyStatus(entry.signer, { claimed: issuedAt, proven: provenTime?.time }, revoked));
+  }
+  await pace.rest();
+  markTwins(entries);
+  const linked = groupBy(entries.filter(isLinked), (entry) => entry.summary.link.order);
+  const chains = checkLineChains(linked.get('line') ?? [], entries);
+  await pace.rest();
+  const allChains = checkAgentChains(linked.get('agent') ?? [], entries).concat(chains);
+  await pace.rest();
+  checkNonces(entries);
+  const context = { keyring, revoked, origins: checkCounterparties(entries, reread) };
+  const byPart = groupBy(entries, (entry) => entry.part);
+  const checks = applyOpenings(entries, openings).concat(checkHeads(heads, entries, allChains));
+  const sealers: Signer[] = [];
+  for (const file of files) {
+    for (const part of file.parts) {
+      const { checks: found, sealer } = checkPart(file, part, byPart.get(part) ?? [], context);
+      for (const check of found) checks.push(check);
+      if (sealer) sealers.push(sealer);
+    }
+  }
+  await pace.rest();
+  for (const entry of entries) entry.verdict = verdictOfEntry(entry);
+  return { checks, chains: allChains, sealers };
+}
+
+function checkPart(
+  file: EvidenceFile,
+  part: Part,
+  entries: Entry[],
+  context: PackContext,
+): { checks: FileCheck[]; sealer?: Signer } {
+  const { container, damagedAt, wrapper } = part;
+  const origin = { file, start: wrapper?.before.start ?? 0, end: wrapper ? wrapper.after.end + 1 : 0 };
+  const { checks, sealer } =
+    container?.kind === 'pack'
+      ? checkPack(part, container, entries, context)
+      : {
+          checks: container?.kind === 'merkle' ? checkMerkleBundle(part, container) : container ? [UNSEALED] : [],
+          sealer: undefined,
+        };
+  const placed: FileCheck[] = [...(container?.problem ? [container.problem] : []), ...checks].map((check) => ({
+    ...check,
+    origin,
+  }));
+  if (damagedAt !== undefined)
+    placed.unshift({ ...damageIn(file, damagedAt), origin: { file, start: damagedAt, end: damagedAt } });
+  return { checks: placed, sealer };
+}
+
+const UNSEALED = note('seal', 'Nobody signed the list as a whole, so it does not show that no receipt was left out.');
+
+function damageIn({ label, source }: EvidenceFile, at: number): Check {
+  return unchecked(
+    'json',
+    at >= source.size ? `${label} is cut short.` : `${label} is not valid JSON around its receipts.`,
+  );
+}
+
+function verdictOfEntry({ summary, signer, checks }: Entry): Verdict {
+  if (summary && summary.signing !== 'signed')
+    return verdictOf(
+      [...checks, ...summary.checks].filter(({ code }) => code === 'json' || code === 'chain'),
+      'unsigned',
+    );
+  return worse(verdictOf(checks, signer?.standing ?? 'unverifiable'), verdictOf(summary?.checks ?? [], 'verified'));
+}

@@ -1,0 +1,86 @@
+import { groupBy } from '../collections';
+import { fail, note, unchecked, type Check } from '../verdict';
+import { followsAltered, isLinked, LINK_HOLDS, STARTS_CHAIN, startsEarlier, type Chain, type Linked } from './chain';
+import { isAuthentic, nameOf, type Entry } from './evidence';
+
+/** Chains in which each receipt links to the line before it. */
+export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]): Chain[] {
+  if (linked.length === 0) return [];
+  const byHash = new Map(linked.map((entry) => [entry.summary.link.hash, entry]));
+  const predecessors = new Map<string, string>();
+  for (const [part, entries] of groupBy(all, (entry) => entry.part)) {
+    const seen = new Set<string>();
+    let before: Entry | undefined;
+    for (const entry of entries) {
+      // Overlapping exports repeat lines, and a log may mix in receipts that chain in another way.
+      if (entry.summary && (entry.summary.link?.order !== 'line' || seen.has(entry.summary.identity))) continue;
+      if (isLinked(entry)) {
+        const { previous, hash } = entry.summary.link;
+        const check =
+          part.layout === 'sequence' ? checkInLog(entry, before, byHash) : checkInBundle(entry, before, byHash);
+        if (check) entry.checks.push(check);
+        if (previous) predecessors.set(hash, byHash.has(previous) ? previous : (before?.summary?.link?.hash ?? ''));
+        seen.add(entry.summary.identity);
+      }
+      before = entry;
+    }
+  }
+  return summarise(byHash, predecessors);
+}
+
+type ByHash = ReadonlyMap<string, Linked>;
+
+function checkInLog(entry: Linked, before: Entry | undefined, byHash: ByHash): Check | undefined {
+  const { previous, at, isChained } = entry.summary.link;
+  if (!previous) return previous === null && isChained ? STARTS_CHAIN : undefined;
+  if (!before) return byHash.has(previous) ? LINK_HOLDS : startsEarlier(entry);
+  const link = before.summary?.link;
+  if (link?.hash === previous) return LINK_HOLDS;
+  if (link?.payloadHash === previous && link.allowsPayloadLink) return payloadLink(entry);
+  if (before.signer?.standing === 'invalid') return followsAltered(entry, before);
+  const isProved = isAuthentic(entry) && (isAuthentic(before) || before.summary?.signing === 'companion');
+  const cause =
+    link?.payloadHash === previous
+      ? 'covers only the payload of the line before, not its signature'
+      : byHash.has(previous)
+        ? `is to ${nameOf(byHash.get(previous) as Linked, entry)}, not to the line before: lines were moved or added`
+        : 'does not match the line before: a line was removed or changed';
+  return (isProved ? fail : unchecked)('chain', `Its link ${cause}.`, at);
+}
+
+/** An exporter drops unsigned lines, and may sort the rest. */
+function checkInBundle(entry: Linked, before: Entry | undefined, byHash: ByHash): Check | undefined {
+  const { previous, at } = entry.summary.link;
+  if (!previous || !before) return checkInLog(entry, undefined, byHash);
+  if (byHash.has(previous)) return LINK_HOLDS;
+  const link = before.summary?.link;
+  if (link?.payloadHash === previous && link.allowsPayloadLink) return payloadLink(entry);
+  if (before.signer?.standing === 'invalid') return followsAltered(entry, before);
+  return unchecked(
+    'chain',
+    'Its predecessor is not here. An export drops unsigned lines, which opens such gaps.',
+    at,
+    'Ask for the receipt log itself.',
+  );
+}
+
+function payloadLink({ summary }: Linked): Check {
+  return note('chain', 'It links to its predecessor’s payload alone, as early drafts allowed.', summary.link.at);
+}
+
+function summarise(byHash: ByHash, predecessors: ReadonlyMap<string, string>): Chain[] {
+  const followed = new Set(predecessors.values());
+  const counted = new Set<string>();
+  const chains: Chain[] = [];
+  for (const [hash, last] of byHash) {
+    if (followed.has(hash) || !last.summary.link.isChained) continue;
+    const chain = { name: last.file.label, length: 0, first: last, last };
+    for (let entry: Linked | undefined = last; entry && !counted.has(entry.summary.link.hash);) {
+      counted.add(entry.summary.link.hash);
+      [chain.first, chain.length] = [entry, chain.length + 1];
+      entry = byHash.get(predecessors.get(entry.summary.link.hash) ?? '');
+    }
+    chains.push(chain);
+  }
+  return chains;
+}
