@@ -10,8 +10,9 @@ const LAYERS = [
   ['formats'],
   ['checks', 'anchors'],
   ['responses'],
+  ['inspection'],
   ['timeline'],
-  ['inspection', 'report'],
+  ['report'],
 ];
 
 const NETWORK = {

@@ -1,0 +1,68 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { decodeUtf8 } from '../bytes';
+import type { PublicKey } from '../keys/key';
+import { readKeyFile } from '../keys/keyFile';
+import { InputError, LIMITS } from '../limits';
+import { entriesOf } from '../sources/folder';
+import { causeOf, fileSource, readRange, type Source } from '../sources/source';
+import { headOf, isUtf16, resemblesKeyFile } from './sniff';
+
+export const SAVE_AS_UTF8 = 'it is UTF-16 text, as Windows PowerShell writes by default. Save it as UTF-8';
+
+export function readText(source: Source): string {
+  if (source.size > LIMITS.documentBytes) throw new InputError('it is larger than the limit of 256 MiB');
+  const bytes = readRange(source);
+  const text = isUtf16(bytes) ? undefined : decodeUtf8(bytes);
+  if (text === undefined) throw new InputError(isUtf16(bytes) ? SAVE_AS_UTF8 : 'it is not UTF-8 text');
+  if (text.trim() === '') throw new InputError('it is empty');
+  return text;
+}
+
+/** Empty for anything but a key file. */
+export function keysOf(source: Source, head?: Buffer): PublicKey[] {
+  return orElse([], () => (resemblesKeyFile(head ?? headOf(source)) ? readKeyFile(readText(source)) : []));
+}
+
+const LISTED = 20_000;
+const OPENED = 256;
+const LARGEST_BESIDE = 32 * 1024 * 1024;
+
+/** The keys in files beside the evidence, or in a `keys` folder there. In a crowded folder, likely names go first. */
+export function keysBeside(paths: readonly string[]): PublicKey[] {
+  const folders = [...new Set(paths.map((path) => dirname(resolve(path))))];
+  const isLikely = (path: string): number => Number(/(key|jwk|signer|pub)[^\\/]*$|[\\/]keys[\\/][^\\/]*$/i.test(path));
+  return folders.flatMap((folder) =>
+    [folder, join(folder, 'keys')]
+      .flatMap(filesIn)
+      .sort()
+      .sort((a, b) => isLikely(b) - isLikely(a))
+      .slice(0, OPENED)
+      .flatMap((path) =>
+        orElse([], () => {
+          const stats = lstatSync(path);
+          return stats.isFile() && stats.size <= LARGEST_BESIDE ? keysOf(fileSource(path, stats)) : [];
+        }),
+      ),
+  );
+}
+
+function filesIn(folder: string): string[] {
+  const paths: string[] = [];
+  return orElse(paths, () => {
+    for (const entry of entriesOf(folder)) {
+      if (entry.isFile() && paths.push(join(folder, entry.name)) === LISTED) break;
+    }
+    return paths;
+  });
+}
+
+/** A neighbour that cannot be read is no fault of the evidence. */
+function orElse<T>(fallback: T, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    causeOf(error);
+    return fallback;
+  }
+}

@@ -1,0 +1,60 @@
+import type { CallOptions } from '../../peer';
+import type { Candidate } from '../responses/candidates';
+import type { Source } from '../sources/source';
+import { share, SMALL_RESPONSE_BYTES } from './jobs';
+import { inLanes, type Runner } from './pool';
+
+const BATCH_FILES = 128;
+const BATCH_BYTES = 1024 * 1024;
+
+/** Hashes response files, and remembers the results for as long as the files stay the same. */
+export class Digester {
+  private known = new Map<string, { stamp: string; candidates: Candidate[] }>();
+
+  unread(sources: readonly Source[]): Source[] {
+    return sources.filter(({ name, stamp }) => this.known.get(name)?.stamp !== stamp);
+  }
+
+  /** Gives each file's digests, or the reason that it could not be read. */
+  async digest(
+    sources: readonly Source[],
+    wanted: Set<string>,
+    runner: Runner,
+    { signal, onProgress }: CallOptions,
+  ): Promise<Map<Source, Candidate[] | string>> {
+    const results = new Map<Source, Candidate[] | string>(
+      sources.map((source) => [source, this.known.get(source.name)?.candidates ?? []]),
+    );
+    const unread = this.unread(sources);
+    if (unread.length === 0) return results;
+    const shared = share(wanted);
+    let [next, done] = [0, 0];
+    await inLanes(runner, () => {
+      const batch: Source[] = [];
+      for (let bytes = 0; next < unread.length && batch.length < BATCH_FILES && bytes < BATCH_BYTES; next++) {
+        batch.push(unread[next] as Source);
+        bytes += (unread[next] as Source).size;
+      }
+      if (batch.length === 0) return undefined;
+      return async () => {
+        const found = await runner
+          .run('digest', { sources: batch, wanted: shared }, { signal })
+          .catch((error: Error) => {
+            signal?.throwIfAborted();
+            return batch.map(() => error.message);
+          });
+        batch.forEach((source, index) => results.set(source, this.remember(source, found[index] ?? [])));
+        onProgress?.((done += batch.length) / unread.length);
+      };
+    });
+    return results;
+  }
+
+  /** A large file was hashed only until something wanted turned up, so having found nothing is not final. */
+  private remember({ name, stamp, size }: Source, candidates: Candidate[] | string): Candidate[] | string {
+    const isFinal =
+      typeof candidates !== 'string' && (size <= SMALL_RESPONSE_BYTES || candidates[0]?.result === 'match');
+    if (isFinal) this.known.set(name, { stamp, candidates });
+    return candidates;
+  }
+}

@@ -1,0 +1,191 @@
+import { decodeUtf8 } from '../bytes';
+import type { EvidenceFile, FileCheck, Part } from '../checks/evidence';
+import { uniqueBy } from '../collections';
+import { readContainer, type Container } from '../formats/container';
+import { JsonError, parseJson } from '../json/parse';
+import type { PublicKey } from '../keys/key';
+import { InputError, LIMITS } from '../limits';
+import type { Pace } from '../pace';
+import { scanSections, type Section } from '../sources/scan';
+import { causeOf, readRange, textSource, type Source } from '../sources/source';
+import { formatCount } from '../text/visible';
+import { note, unchecked } from '../verdict';
+import { keysBeside, keysOf, SAVE_AS_UTF8 } from './carriedKeys';
+import { labelOf, type Input, type Opener } from './inputs';
+import { headOf, isStream, isUtf16, mayHoldEvidence, packagingOf } from './sniff';
+
+export interface Request {
+  inputs: Input[];
+  responses?: Input[];
+  /** A result or error string to explain. */
+  pasted?: string;
+  /** Expected chain heads. */
+  heads?: string[];
+}
+
+export interface Gathered {
+  files: EvidenceFile[];
+  /** Files that were supplied as responses, or that lie among the evidence and are nothing else. */
+  responses: Source[];
+  keyFiles: Source[];
+  carried: PublicKey[];
+  /** The files that the user named, archives included. */
+  named: Source[];
+  checks: FileCheck[];
+  /** Why inputs could not be read, a sentence each. */
+  failures: string[];
+  /** The same for responses. */
+  responseFailures: string[];
+}
+
+export interface Surroundings {
+  opener: Opener;
+  /** The files of the last inspection, by name. */
+  earlier: ReadonlyMap<string, EvidenceFile>;
+  pace: Pace;
+  signal?: AbortSignal;
+  /** Called with the size of each file that is about to be scanned. */
+  onScan(bytes: number): void;
+}
+
+/** Finds the records in every input, and the keys that come with them. Nothing is checked yet. */
+export async function gather(request: Request, surroundings: Surroundings): Promise<Gathered> {
+  const gatherer = new Gatherer(surroundings);
+  const distinct = (inputs: Input[]): Input[] => uniqueBy(inputs, (input) => ('path' in input ? input.path : input));
+  for (const input of distinct(request.inputs)) await gatherer.addInput(input);
+  for (const input of distinct(request.responses ?? [])) await gatherer.addResponses(input);
+  if (request.pasted !== undefined) gatherer.addWhole(textSource('Selected text', request.pasted), 'pasted', false);
+  const { found } = gatherer;
+  const paths = request.inputs.flatMap((input) => ('path' in input ? [] : (input.beside ?? [])));
+  found.carried = found.carried.concat(keysBeside([...paths, ...gatherer.paths]));
+  found.responses = uniqueBy(found.responses, (source) => (typeof source.store === 'string' ? source.store : source));
+  return found;
+}
+
+class Gatherer {
+  readonly found: Gathered = {
+    files: [],
+    responses: [],
+    keyFiles: [],
+    carried: [],
+    named: [],
+    checks: [],
+    failures: [],
+    responseFailures: [],
+  };
+  /** The named files whose neighbours may be key files. */
+  readonly paths: string[] = [];
+  private records = 0;
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  async addInput(input: Input): Promise<void> {
+    const { opener, pace, signal } = this.surroundings;
+    await this.attempt(input, this.found.failures, async () => {
+      const { source, members, checks } = await opener.open(input, pace, signal);
+      this.found.checks.push(...checks);
+      if (source) this.found.named.push(source);
+      if (source && 'path' in input) this.paths.push(input.path);
+      if (source && !members) await this.addFile(source, false);
+      for (const member of members ?? []) {
+        await this.attempt(member, this.found.failures, () => this.addFile(member, true));
+        if (pace.due) await pace.rest();
+      }
+    });
+  }
+
+  async addResponses(input: Input): Promise<void> {
+    const { opener, pace, signal } = this.surroundings;
+    await this.attempt(input, this.found.responseFailures, async () => {
+      const { source, members, checks } = await opener.open(input, pace, signal);
+      this.found.checks.push(...checks);
+      this.found.responses = this.found.responses.concat(members ?? source ?? []);
+    });
+  }
+
+  addWhole(source: Source, syntax: Part['syntax'], isMember: boolean): void {
+    const part: Part = { layout: 'sequence', syntax, spans: [{ start: 0, end: source.size }], readings: [undefined] };
+    this.add(source, isMember, [part]);
+  }
+
+  private async attempt(input: Input | Source, failures: string[], work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      failures.push(`${labelOf(input)} cannot be read: ${causeOf(error)}.`);
+    }
+  }
+
+  private async addFile(source: Source, isMember: boolean): Promise<void> {
+    const earlier = this.surroundings.earlier.get(source.name);
+    if (earlier?.source.stamp === source.stamp) return this.add(source, isMember, earlier.parts);
+    const head = headOf(source);
+    const keys = keysOf(source, head);
+    if (keys.length > 0) {
+      this.found.keyFiles.push(source);
+      this.found.carried = this.found.carried.concat(keys);
+      return;
+    }
+    const packaging = packagingOf(head);
+    if (isMember && packaging) {
+      this.found.checks.push(
+        note(
+          'file',
+          `${labelOf(source)} is an archive among other files, and was not unpacked.`,
+          undefined,
+          'Open it by itself.',
+        ),
+      );
+    }
+    if (isMember && (packaging || !mayHoldEvidence(source, head))) return void this.found.responses.push(source);
+    if (source.size > LIMITS.fileBytes) throw new InputError('it is larger than the limit of 4 GiB');
+    if (packaging) throw new InputError('it is a zip archive. Unpack it, and open the folder');
+    if (isUtf16(head)) throw new InputError(SAVE_AS_UTF8);
+    if (isStream(head)) return this.addWhole(source, 'stream', isMember);
+    this.surroundings.onScan(source.size);
+    const sections = await scanSections(source, this.surroundings.pace);
+    if (sections.length === 0) throw new InputError('it is empty');
+    this.add(
+      source,
+      isMember,
+      sections.map((section) => toPart(source, section)),
+    );
+  }
+
+  private add(source: Source, isMember: boolean, parts: Part[]): void {
+    const records = parts.reduce((sum, part) => sum + part.spans.length, this.records);
+    if (records > LIMITS.items)
+      throw new InputError(`with it, there are more than the limit of ${formatCount(LIMITS.items)} records`);
+    this.records = records;
+    const { files } = this.found;
+    files.push({ index: files.length, label: labelOf(source), source, isMember, parts });
+    for (const { container } of parts)
+      if (container?.keys.length) this.found.carried = this.found.carried.concat(container.keys);
+  }
+}
+
+function toPart(source: Source, section: Section): Part {
+  return { ...section, container: containerOf(source, section), readings: section.spans.map(() => undefined) };
+}
+
+function containerOf(source: Source, { wrapper }: Section): Container | undefined {
+  if (!wrapper) return undefined;
+  const { before, after } = wrapper;
+  const unreadable = (cause: string): Container => ({
+    kind: 'bundle',
+    members: {},
+    keys: [],
+    problem: unchecked('json', `What surrounds the receipts cannot be read, so no seal can be checked: ${cause}.`),
+  });
+  if (before.end - before.start + after.end - after.start > LIMITS.documentBytes)
+    return unreadable('it is past the limit of 256 MiB');
+  const [head, tail] = [before, after].map(({ start, end }) => readRange(source, start, end)) as [Buffer, Buffer];
+  const text = decodeUtf8(Buffer.concat([head, Buffer.from('[]'), tail, Buffer.from('}')]));
+  if (text === undefined) return unreadable('it is not UTF-8 text');
+  try {
+    return readContainer(parseJson(text));
+  } catch (error) {
+    if (error instanceof JsonError) return unreadable(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Entry } from '../checks/evidence';
+import { groupBy } from '../collections';
+import type { Source } from '../sources/source';
+import type { Candidate } from './candidates';
+
+export interface Digested {
+  source: Source;
+  candidates: Candidate[];
+  /** Whether it was supplied as a response, rather than being something else that might also be one. */
+  isResponse: boolean;
+}
+
+export interface Binding {
+  source: Source;
+  candidate: Candidate;
+}
+
+export interface Coverage {
+  /** The best file for each receipt's result digest, and for its arguments digest. */
+  results: Map<Entry, Binding>;
+  arguments: Map<Entry, Binding>;
+  /** Present when responses were supplied. Only then is a missing one a gap. */
+  tally?: { matched: number; missing: number; unclaimed: Source[] };
+}
+
+const RANK = { match: 0, 'part-match': 1, ambiguous: 2 };
+
+export function isBetter(candidate: Candidate, than: Candidate | undefined): boolean {
+  return !than || RANK[candidate.result] < RANK[than.result];
+}
+
+export function signedResultDigest({ summary }: Entry): string | undefined {
+  return summary?.signing === 'signed' ? summary.resultDigest : undefined;
+}
+
+/** Pairs files with receipts by digest alone, in time linear in both. */
+export function coverResponses(entries: readonly Entry[], files: readonly Digested[], wereSupplied: boolean): Coverage {
+  const coverage: Coverage = { results: new Map(), arguments: new Map() };
+  if (files.length === 0 && !wereSupplied) return coverage;
+  const best = new Map<string, Binding>();
+  for (const { source, candidates } of files) {
+    for (const candidate of candidates) {
+      if (isBetter(candidate, best.get(candidate.digest)?.candidate)) best.set(candidate.digest, { source, candidate });
+    }
+  }
+  const claimed = new Set<string | undefined>();
+  for (const entry of entries) {
+    const [result, args] = [signedResultDigest(entry), entry.summary?.argumentsDigest];
+    const [forResult, forArguments] = [best.get(result ?? ''), best.get(args ?? '')];
+    if (forResult) coverage.results.set(entry, forResult);
+    if (forArguments) coverage.arguments.set(entry, forArguments);
+    claimed.add(result).add(args);
+  }
+  if (!wereSupplied) return coverage;
+  const expecting = entries.filter((entry) => signedResultDigest(entry) && !entry.twin);
+  const matched =
+    groupBy(expecting, (entry) => coverage.results.get(entry)?.candidate.result).get('match')?.length ?? 0;
+  const unclaimed = files
+    .filter(({ isResponse, candidates }) => isResponse && !candidates.some(({ digest }) => claimed.has(digest)))
+    .map(({ source }) => source);
+  return { ...coverage, tally: { matched, missing: expecting.length - matched, unclaimed } };
+}
