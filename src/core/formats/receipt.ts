@@ -83,7 +83,8 @@ export interface Receipt {
   isRedacted?: IsRedacted;
   arguments?: Json;
   anchors?: { anchors: Json | undefined; path: JsonPath; committed(): Iterable<string | Uint8Array> };
-  explain(): Explanation & { passages?: Passage[] };
+  /** `openings` are values that the receipt hides and that were shown to belong to it. */
+  explain(openings?: Opening[]): Explanation & { passages?: Passage[] };
 }
 
 /** Values that a receipt commits to without holding them, supplied in a record of their own. */
@@ -96,4 +97,6 @@ export interface Opening {
   name: string;
   /** As JSON. */
   value: string;
+  /** What the value adds to the receipt's call. */
+  call?: Partial<Pick<Call, 'title' | 'reason'>>;
 }

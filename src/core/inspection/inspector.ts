@@ -18,6 +18,7 @@ import { gather, type Gathered, type Request } from './gather';
 import { labelOf, Opener } from './inputs';
 import { share } from './jobs';
 import { INLINE, type Pool, type Runner } from './pool';
+import type { Watching } from './progress';
 import { rereadReceipt } from './reread';
 import { checkCoverage, findResponses } from './responses';
 import { roleOf, sortRecords } from './sorting';
@@ -38,18 +39,6 @@ export interface Inspection extends Judgement {
   coverage: Coverage;
   trust: Trust;
   signaturesChecked: number;
-}
-
-export interface Progress {
-  label: string;
-  done: number;
-  /** Zero while unknown. */
-  total: number;
-}
-
-export interface Watching {
-  signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
 }
 
 /** Below both, threads cost more than they save. */

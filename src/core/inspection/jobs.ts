@@ -6,6 +6,7 @@ import { digestResponse, type Candidate } from '../responses/candidates';
 import { canonicalText, compareResponse } from '../responses/mismatch';
 import { causeOf, type Source } from '../sources/source';
 import { examine, type Batch, type Context } from './examine';
+import { findMentions } from './mentions';
 
 /** A value that many jobs need. It lies in shared memory, so each thread copies it once. */
 export interface Shared<Value> {
@@ -61,6 +62,9 @@ export const JOBS = {
 
   compare: ({ source, wanted }: { source: Source; wanted: Set<string> }, { onProgress }: Reporting) =>
     compareResponse(source, wanted, (done) => onProgress?.(done / source.size)),
+
+  findMentions: ({ response, paths }: { response: Source; paths: string[] }, { onProgress }: Reporting) =>
+    findMentions(response, paths, onProgress),
 
   canonicalText: ({ source }: { source: Source }) => canonicalText(source),
 };

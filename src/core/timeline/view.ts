@@ -1,6 +1,7 @@
 // What views draw. Every string here is finished and free of hidden characters, yet may hold text from the evidence.
 import type { Basis, Outcome, Passage, Stage } from '../calls';
 import type { CheckCode } from '../checkCodes';
+import type { Progress } from '../inspection/progress';
 import type { Field, Marks } from '../text/marked';
 import type { CheckState, Verdict } from '../verdict';
 
@@ -126,12 +127,7 @@ export interface Strip {
   bins: { calls: number; denied: number; failed: number }[];
 }
 
-export interface Progress {
-  label: string;
-  done: number;
-  /** Zero while unknown. */
-  total: number;
-}
+export type { Progress };
 
 export interface Overview {
   /** Rises whenever rows or details may have changed. */

@@ -1,9 +1,10 @@
 import { anyDigest, sha256Hex } from '../../bytes';
 import { AS_WRITTEN, rfc8785, writeJson } from '../../json/canonical';
-import type { JsonDocument } from '../../json/parse';
+import { parseJson, type JsonDocument } from '../../json/parse';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../json/value';
 import { findAmbiguousValue, keepsItsDigits } from '../ambiguity';
 import type { Opening } from '../receipt';
+import { unpackReason } from './call';
 
 /** The Merkle root and the per-field commitments that a receipt signs. */
 export function commitmentsIn(body: JsonObject, text: string): string[] | undefined {
@@ -16,6 +17,11 @@ function fieldCommitments(value: Json | undefined): (Json | undefined)[] {
   if (!isObject(value)) return itemsOf(value).flatMap(fieldCommitments);
   const own = Object.values(membersOf(membersOf(value._redacted).fields)).map((field) => membersOf(field).commitment);
   return [...own, ...Object.values(value).flatMap(fieldCommitments)];
+}
+
+export function withDisclosures(body: JsonObject, openings: readonly Opening[] = []): JsonObject {
+  const fields = openings.filter(({ kind }) => kind === 'fields');
+  return { ...Object.fromEntries(fields.map(({ name, value }) => [name, parseJson(value).value])), ...body };
 }
 
 /** A line of a calls log, a selective disclosure or a witness. */
@@ -37,6 +43,7 @@ export function readOpenings(record: JsonObject, document: JsonDocument): Openin
         claims: anyDigest(field.parent_receipt_hash ?? record.parent_receipt_hash),
         name: textOf(field.name) ?? '',
         value: written(field.value),
+        call: callPartIn(field),
       }));
   }
   const witnessed = Object.entries(membersOf(disclosures)).map(([name, field]) => ({ field: membersOf(field), name }));
@@ -48,6 +55,12 @@ export function readOpenings(record: JsonObject, document: JsonDocument): Openin
     name,
     value: written(field.plaintext),
   }));
+}
+
+function callPartIn({ name, value }: JsonObject): Opening['call'] {
+  const text = textOf(value);
+  if (text && (name === 'tool' || name === 'tool_name')) return { title: text };
+  return text && (name === 'reason' || name === 'reason_code') ? { reason: unpackReason(text) ?? text } : undefined;
 }
 
 /** RFC 9162, section 2.1.3.2. Empty if the proof does not fit the tree. */

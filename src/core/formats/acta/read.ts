@@ -10,7 +10,7 @@ import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../ambig
 import type { ChainLink, Receipt, Signature } from '../receipt';
 import { decodeSignature, unknownAlgorithm } from '../signatureText';
 import { explain, readCall } from './call';
-import { commitmentsIn } from './openings';
+import { commitmentsIn, withDisclosures } from './openings';
 
 export const COMMITTED = 'scopeblind.receipt.committed.v1';
 
@@ -65,12 +65,11 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
     unsigned,
     isRedacted: redactionsOf(readback),
     arguments: readback.payload_preview ?? membersOf(body.action).params,
-    explain: () => {
-      const story = explain(call, body);
-      const hidden = kind === 'committed' && call.title === 'unnamed tool';
-      return hidden
-        ? { ...story, advice: ['Its fields are hidden behind a commitment. Add the disclosure file.'] }
-        : story;
+    explain: (openings) => {
+      const opened = withDisclosures(body, openings);
+      const story = explain(readCall(opened, textOf(signed.type)), opened);
+      if (kind === 'committed' && !openings) story.advice.unshift('Its fields are hidden. Add the disclosure file.');
+      return story;
     },
   };
 }
@@ -128,6 +127,10 @@ function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, 
     message: toMessage(text),
     variants: () => [
       { writer, message: toMessage(writeJson(signed, { number: NUMBERS.rounded, order: ORDERS.javascript })) },
+      {
+        writer: 'a writer that hashes before signing, which the draft forbids',
+        message: Buffer.from(sha256Hex(text), 'hex'),
+      },
     ],
     embeddedKey: signedKey?.toString('hex') ?? textOf(seal.public_key ?? seal.pubkey),
     at: kind === 'v2' ? ['signature'] : ['signature', 'sig'],

@@ -1,0 +1,103 @@
+import { checksOf, nameOf, signatureHolds, type Entry } from '../checks/evidence';
+import type { Receipt } from '../formats/receipt';
+import type { Inspection } from '../inspection/inspector';
+import { rereadReceipt } from '../inspection/reread';
+import type { JsonObject } from '../json/value';
+import { ownerOf } from '../keys/key';
+import { markJson, type Field, type IsRedacted } from '../text/marked';
+import { formatTime } from '../time';
+import type { Verdict } from '../verdict';
+import { capitalised, findingsOf, placeOf, TONES } from './findings';
+import type { Item } from './items';
+import { activityPassages, receiptPassages } from './passages';
+import { firstProblem, rowOf } from './rows';
+import type { Detail, Fact, ReceiptDetail } from './view';
+
+const MEANINGS: Record<Verdict, string> = {
+  verified: 'Every check holds under a key that you trust.',
+  'self-consistent': 'Every check holds, but only under a key that came with the evidence.',
+  unsigned: 'Nothing in it is signed.',
+  unverifiable: 'A needed check could not run.',
+  invalid: 'A check failed.',
+};
+
+/** Reads the item's receipts again, so that only their summaries need be kept. */
+export function detailOf(item: Item, { coverage }: Inspection): Detail {
+  const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
+  const told = item.activity?.explain();
+  const stories = read.flatMap(({ entry, receipt }) => {
+    const basis = signatureHolds(entry) ? ('signed' as const) : ('inferred' as const);
+    const story = receipt?.explain(entry.openings);
+    return story ? [{ ...story, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
+  });
+  const all = told ? [told, ...stories] : stories;
+  const origin = item.activity?.origin ?? item.entries[0];
+  return {
+    row: rowOf(item),
+    answer: answerOf(item, all[0]?.answer),
+    stages: all.flatMap(({ stages }) => stages),
+    advice: [...new Set(all.flatMap(({ advice }) => advice))],
+    passages: [
+      ...activityPassages(item),
+      ...read.flatMap(({ entry, receipt }) => (receipt ? receiptPassages(entry, receipt, coverage) : [])),
+      ...all.flatMap(({ passages }) => passages ?? []),
+    ],
+    receipts: read.map(({ entry, receipt }) => receiptDetail(entry, receipt)),
+    hasDigest: item.entries.some(
+      ({ summary }) => summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest,
+    ),
+    place: origin && placeOf(origin),
+  };
+}
+
+function answerOf({ kind, reason, entries, outcome, activity }: Item, story: string | undefined): string {
+  if (kind === 'break') return reason ?? '';
+  const problem = entries.map(firstProblem).find((check) => check?.state === 'fail');
+  if (problem) return `Do not rely on this call’s receipt. ${problem.message}`;
+  if (!story) return (entries[0] && firstProblem(entries[0])?.message) ?? CHANGED;
+  const sequel = outcome === 'ran' && !activity ? ' A second receipt records that it ran.' : '';
+  const isClaim = !activity && !entries.every(signatureHolds);
+  return story + sequel + (isClaim ? ' No signature is shown to cover this.' : '');
+}
+
+const CHANGED = 'The file has changed since it was checked, so its contents are not shown.';
+
+function receiptDetail(entry: Entry, receipt: Receipt | undefined): ReceiptDetail {
+  const { summary, verdict } = entry;
+  const fieldsOf = (members: JsonObject | undefined, isRedacted?: IsRedacted): Field[] =>
+    members && Object.keys(members).length > 0 ? markJson(members, isRedacted) : [];
+  const isChanged = summary !== undefined && !receipt;
+  return {
+    title: capitalised(nameOf(entry)),
+    role: summary?.call.role === 'other' || !summary ? 'record' : summary.call.role,
+    verdict: isChanged ? undefined : verdict,
+    summary: isChanged ? CHANGED : (firstProblem(entry)?.message ?? MEANINGS[verdict]),
+    facts: factsOf(entry),
+    checks: findingsOf(checksOf(entry), entry),
+    signatureHolds: signatureHolds(entry),
+    signed: fieldsOf(receipt?.signed, receipt?.isRedacted),
+    unsigned: fieldsOf(receipt?.unsigned),
+    place: placeOf(entry),
+  };
+}
+
+function factsOf({ signer, summary }: Entry): Fact[] {
+  const facts: Fact[] = [];
+  if (signer?.key) {
+    const standing = signer.isTrusted ? 'trusted by you' : 'key came with the evidence';
+    facts.push({
+      label: 'Signer',
+      text: `${ownerOf(signer.key)} (${standing})`,
+      tone: TONES[signer.standing] === 'good' ? 'neutral' : TONES[signer.standing],
+    });
+    facts.push({ label: 'Thumbprint', text: signer.key.thumbprint, tone: 'neutral' });
+  }
+  if (summary?.issuedAt !== undefined)
+    facts.push({ label: 'Claimed time', text: formatTime(summary.issuedAt), tone: 'neutral' });
+  if (summary?.signing === 'signed') {
+    const proof = summary.provenTime;
+    const text = proof ? `No later than ${formatTime(proof.time)}, proved by ${proof.by}` : 'Not proved';
+    facts.push({ label: 'Proven time', text, tone: 'neutral' });
+  }
+  return facts;
+}

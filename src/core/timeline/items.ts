@@ -1,0 +1,205 @@
+// Joins receipts and unsigned activity into one list of calls and events, on evidence alone.
+import type { Activity, Basis, Outcome } from '../calls';
+import { isAuthentic, signatureHolds, type Entry, type Origin } from '../checks/evidence';
+import { getOrAdd, groupBy } from '../collections';
+import type { Inspection } from '../inspection/inspector';
+import { digestResponse, type Candidate } from '../responses/candidates';
+import { signedResultDigest, type Coverage } from '../responses/coverage';
+import { textSource } from '../sources/source';
+import { isProblem, worse, type Verdict } from '../verdict';
+import type { ResponseState, Row } from './view';
+
+/** A row before it is drawn. Its strings are raw. */
+export interface Item {
+  id: string;
+  kind: Exclude<Row['kind'], 'group'>;
+  title: string;
+  /** A decision comes before its result. */
+  entries: Entry[];
+  activity?: Activity<Origin>;
+  /** How the activity's result is bound by one of the receipts. */
+  boundAs?: Candidate;
+  time?: number;
+  duration?: number;
+  agent?: string;
+  run?: string;
+  outcome?: Outcome;
+  basis?: Basis;
+  verdict?: Verdict;
+  reason?: string;
+  flag?: string;
+  response?: ResponseState;
+}
+
+export function idOf({ file, ordinal }: Pick<Entry, 'file' | 'ordinal'>): string {
+  return `r${file.index}.${ordinal}`;
+}
+
+/** In time order. Whatever has no time stays behind what came before it. */
+export function buildItems({ entries, companions, activities, coverage }: Inspection): Item[] {
+  const distinct = entries.filter((entry) => entry.twin?.verdict !== entry.verdict);
+  const receipts = pairResults(distinct.map((entry) => itemOf(entry, coverage)));
+  const items = [withoutRepeats(companions, receipts, coverage), ...joinByDigest(receipts, activities)];
+  const sorted = items
+    .flatMap((list) => {
+      let time = list.find((item) => item.time !== undefined)?.time ?? Number.MAX_VALUE;
+      return list.map((item) => ({ item, time: (time = item.time ?? time) }));
+    })
+    .sort((a, b) => a.time - b.time);
+  return sorted.flatMap(({ item }) => [...breaksBefore(item), item]);
+}
+
+function itemOf(entry: Entry, coverage: Coverage): Item {
+  const { summary, verdict } = entry;
+  const call = summary && (entry.openings ?? []).reduce((known, { call }) => ({ ...known, ...call }), summary.call);
+  const isFinished = call?.role === 'result' || call?.outcome === 'observed';
+  return {
+    id: idOf(entry),
+    kind: call && call.role !== 'other' ? 'call' : 'record',
+    title: call?.title ?? `Unreadable record ${entry.ordinal + 1}`,
+    entries: [entry],
+    activity: undefined,
+    time: summary?.issuedAt,
+    duration: undefined,
+    agent: call?.agent,
+    run: call?.run,
+    outcome: call?.outcome,
+    basis: signatureHolds(entry) ? 'signed' : 'inferred',
+    verdict,
+    reason: isFinished ? undefined : call?.reason,
+    flag: call?.flag,
+    response: responseStateOf(entry, coverage),
+  };
+}
+
+function responseStateOf(entry: Entry, { results, tally }: Coverage): ResponseState | undefined {
+  if (!signedResultDigest(entry)) return undefined;
+  const result = results.get(entry)?.candidate.result;
+  return result ? (result === 'match' ? 'matched' : 'partial') : tally ? 'missing' : 'awaited';
+}
+
+const callOf = ({ entries }: Item) => entries[0]?.summary?.call;
+
+/** References can repeat, so each result takes the earliest decision that is still open. */
+function pairResults(items: Item[]): Item[] {
+  const results = items.filter((item) => callOf(item)?.role === 'result');
+  if (results.length === 0) return items;
+  const byTime = (a: Item, b: Item): number => (a.time ?? 0) - (b.time ?? 0);
+  const keyOf = (item: Item, reference: string | undefined): string | undefined =>
+    reference && `${reference}\n${item.agent}\n${item.entries[0]?.summary?.issuer}`;
+  const decisions = items.filter((item) => callOf(item)?.role === 'decision' && item.outcome !== 'observed');
+  // A retry shares its references with the refusal before it, and the result belongs to the one that was let through.
+  decisions.sort((a, b) => Number(b.outcome !== 'allowed') - Number(a.outcome !== 'allowed') || byTime(b, a));
+  const paired = new Set<Item>();
+  for (const by of ['invocation', 'action'] as const) {
+    const open = groupBy(decisions, (item) => (paired.has(item) ? undefined : keyOf(item, callOf(item)?.[by])));
+    for (const result of results.filter((item) => !paired.has(item)).sort(byTime)) {
+      const waiting = open.get(keyOf(result, callOf(result)?.[by]) ?? '');
+      const decision = waiting?.at(-1);
+      const [own, other] = [callOf(result)?.invocation, decision && callOf(decision)?.invocation];
+      if (!decision || (own && other && own !== other)) continue;
+      waiting?.pop();
+      paired.add(decision).add(result);
+      absorb(decision, result);
+    }
+  }
+  return items.filter((item) => !paired.has(item) || callOf(item)?.role === 'decision');
+}
+
+function absorb(decision: Item, result: Item): void {
+  decision.entries.push(...result.entries);
+  decision.verdict = worse(decision.verdict ?? 'verified', result.verdict ?? 'verified');
+  decision.response = result.response ?? decision.response;
+  if (result.basis !== 'signed') decision.basis = 'inferred';
+  if (decision.time !== undefined && (result.time ?? -Infinity) >= decision.time)
+    decision.duration = (result.time ?? 0) - decision.time;
+  if (decision.outcome === 'allowed' || decision.outcome === 'awaiting-approval') decision.outcome = 'ran';
+  else decision.flag ??= 'a result was recorded all the same';
+}
+
+/** A decision log repeats the calls that the receipts beside it tell of. */
+function withoutRepeats(companions: readonly Entry[], receipts: readonly Item[], coverage: Coverage): Item[] {
+  if (companions.length === 0) return [];
+  const keyOf = ({ summary }: Entry): string | undefined =>
+    summary?.call.invocation && `${summary.call.invocation}\n${summary.call.outcome}`;
+  const told = groupBy(
+    receipts.flatMap((item) => item.entries),
+    keyOf,
+  );
+  return companions.filter((entry) => !told.get(keyOf(entry) ?? '')?.pop()).map((entry) => itemOf(entry, coverage));
+}
+
+/** A result joins a receipt only where the digest singles out one of each: many calls return the same thing. */
+function joinByDigest(receipts: Item[], activities: readonly Activity<Origin>[]): [Item[], Item[]] {
+  const items = activities.map((activity): Item => {
+    const { id, kind, title, time, duration, agent, run, outcome, basis, reason, flag } = activity;
+    return {
+      id: `a${id}`,
+      kind,
+      title,
+      entries: [],
+      activity,
+      time,
+      duration,
+      agent,
+      run,
+      outcome,
+      basis,
+      verdict: 'unsigned',
+      reason,
+      flag,
+    };
+  });
+  const digestOf = (item: Item): string | undefined =>
+    item.entries.filter(isAuthentic).map(signedResultDigest).findLast(Boolean);
+  const bound = items.length > 0 ? groupBy(receipts, digestOf) : new Map<string, Item[]>();
+  if (bound.size === 0) return [receipts, items];
+  const wanted = new Set(bound.keys());
+  const matches = new Map<string, { item: Item; candidate: Candidate }[]>();
+  for (const item of items) {
+    const [candidate] = item.activity?.result ? digestResponse(textSource('result', item.activity.result), wanted) : [];
+    if (candidate && candidate.result !== 'ambiguous')
+      getOrAdd(matches, candidate.digest, () => []).push({ item, candidate });
+  }
+  const joined = new Set<Item>();
+  for (const [digest, [match, ...more]] of matches) {
+    const [receipt, ...others] = bound.get(digest) ?? [];
+    if (!match || !receipt || more.length + others.length > 0) continue;
+    const { item, candidate } = match;
+    const inFile = candidate.result === 'match' ? 'matched' : 'partial';
+    const isSigned = receipt.basis === 'signed' && receipt.outcome === item.outcome;
+    Object.assign(item, {
+      entries: receipt.entries,
+      verdict: receipt.verdict,
+      boundAs: candidate,
+      flag: item.flag ?? receipt.flag,
+    });
+    Object.assign(item, {
+      basis: isSigned ? 'signed' : item.basis,
+      response: receipt.response === 'awaited' ? inFile : receipt.response,
+    });
+    joined.add(receipt);
+  }
+  return [receipts.filter((item) => !joined.has(item)), items];
+}
+
+function breaksBefore(item: Item): Item[] {
+  if (item.verdict !== 'invalid' && item.verdict !== 'unverifiable') return [];
+  return item.entries.flatMap((entry): Item[] => {
+    const found = entry.checks.find((check) => (check.code === 'chain' || check.code === 'seq') && isProblem(check));
+    const title = found?.state === 'fail' ? 'The chain breaks here' : 'The chain cannot be followed here';
+    return found
+      ? [
+          {
+            id: `b${idOf(entry)}`,
+            kind: 'break',
+            title,
+            entries: [entry],
+            agent: item.agent,
+            run: item.run,
+            reason: found.message,
+          },
+        ]
+      : [];
+  });
+}

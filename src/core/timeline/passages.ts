@@ -1,0 +1,77 @@
+// The untrusted content of a call: its arguments and its result, with how far each can be relied on.
+import { decodeUtf8 } from '../bytes';
+import type { Passage } from '../calls';
+import { signatureHolds, type Entry } from '../checks/evidence';
+import type { Receipt } from '../formats/receipt';
+import { labelOf } from '../inspection/inputs';
+import { digestResponse, type Candidate } from '../responses/candidates';
+import { signedResultDigest, type Binding, type Coverage } from '../responses/coverage';
+import { guessableValue } from '../responses/guessable';
+import { causeOf, readRange } from '../sources/source';
+import { markBody, markJson, markText } from '../text/marked';
+import { plural, visible } from '../text/visible';
+import type { Item } from './items';
+
+const SHOWN_BYTES = 2 * 1024 * 1024;
+const UNSIGNED = 'From an export that nobody signed.';
+
+export function guessableNote(value: string): string {
+  return `The digest is that of ${value}. It is unsalted, so anyone who holds the receipt can tell.`;
+}
+
+export function activityPassages({ activity, boundAs }: Item): Passage[] {
+  const passages: Passage[] = [];
+  if (activity?.arguments)
+    passages.push({ title: 'Arguments', caption: UNSIGNED, fields: markBody(activity.arguments) });
+  if (activity?.result) {
+    passages.push({
+      title: 'Result',
+      caption: boundAs ? `It ${bindingOf(boundAs, 'result digest')}` : UNSIGNED,
+      fields: markBody(activity.result),
+    });
+  }
+  return passages;
+}
+
+export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Coverage): Passage[] {
+  const doubt = signatureHolds(entry) ? '' : ' No signature is shown to cover this.';
+  const passages: Passage[] = [];
+  const add = (title: string, caption: string, fields: Passage['fields']): number =>
+    passages.push({ title, caption: caption + doubt, fields });
+  if (receipt.arguments !== undefined) {
+    const title = entry.summary?.call.role === 'result' ? 'Context of the result' : 'Arguments';
+    add(title, 'As the receipt gives them.', markJson(receipt.arguments, receipt.isRedacted));
+  }
+  for (const { kind, name, value } of entry.openings ?? []) {
+    if (kind === 'arguments')
+      add('Arguments, from the calls log', 'They have the digest that the receipt carries.', markBody(value));
+    else add(`Disclosed field: ${visible(name, 80)}`, 'It is the value that the receipt commits to.', markBody(value));
+  }
+  const [result, args] = [coverage.results.get(entry), coverage.arguments.get(entry)];
+  if (args) add('Arguments, from a file', ...shown(args, 'arguments digest'));
+  if (result) add('Response', ...shown(result, 'result digest'));
+  const guessed = guessableValue(signedResultDigest(entry) ?? '');
+  if (guessed) add('Guessable response', guessableNote(guessed), [{ name: '', value: markText(guessed) }]);
+  return passages;
+}
+
+function bindingOf({ result, form, caveat }: Candidate, digest: string): string {
+  const verb = { match: 'matches', 'part-match': 'partly matches', ambiguous: 'only ambiguously matches' }[result];
+  return `${verb} the receipt’s ${digest}, hashed as ${form}.${caveat ? ` ${caveat}` : ''}`;
+}
+
+/** Hashes the very bytes that it shows, since the file may have changed. */
+function shown({ source, candidate }: Binding, digest: string): [string, Passage['fields']] {
+  const caption = `${labelOf(source)} ${bindingOf(candidate, digest)}`;
+  if (source.size > SHOWN_BYTES) return [`${caption} It is too large to show: ${plural(source.size, 'byte')}.`, []];
+  try {
+    const store = readRange(source);
+    if (digestResponse({ ...source, store, offset: 0 }, new Set([candidate.digest])).length === 0) {
+      return [`${labelOf(source)} has changed since it was matched.`, []];
+    }
+    const text = decodeUtf8(store);
+    return text === undefined ? [`${caption} It is not text.`, []] : [caption, markBody(text)];
+  } catch (error) {
+    return [`${labelOf(source)} cannot be read again: ${causeOf(error)}.`, []];
+  }
+}

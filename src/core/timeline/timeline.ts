@@ -1,0 +1,162 @@
+import { isDenial, OUTCOMES } from '../calls';
+import type { Entry } from '../checks/evidence';
+import { getOrAdd, groupBy } from '../collections';
+import type { Inspection } from '../inspection/inspector';
+import { formatCount, plural, visible } from '../text/visible';
+import { VERDICTS } from '../verdict';
+import { buildItems, idOf, type Item } from './items';
+import { NAME_LENGTH, rowOf } from './rows';
+import type { Facet, Overview, Page, Query, Row, Strip } from './view';
+
+type Line = Item | (Row & { kind: 'group' });
+
+const STRIP_BINS = 120;
+const FACET_VALUES = 300;
+
+/** The calls and events of one inspection, ready to be filtered and paged. */
+export class Timeline {
+  readonly items: Item[];
+  private last?: { key: string; lines: Line[] };
+  private readonly labels = new Map<string, string>();
+
+  constructor(readonly inspection: Inspection) {
+    this.items = buildItems(inspection);
+  }
+
+  page(query: Query, start: number, count: number): Page {
+    const lines = this.linesFor(query);
+    const rows = lines.slice(start, start + count).map((line) => (line.kind === 'group' ? line : rowOf(line)));
+    return { total: lines.length, start, rows };
+  }
+
+  /** A receipt's id also finds the row that it was joined into. */
+  find(id: string): Item | undefined {
+    const holds = (entry: Entry | undefined) => (item: Item) =>
+      item.kind !== 'break' && item.entries.includes(entry as Entry);
+    const found = this.items.find((item) => item.id === id);
+    const entry = found ? undefined : this.inspection.entries.find((entry) => idOf(entry) === id);
+    return found ?? (entry && (this.items.find(holds(entry)) ?? this.items.find(holds(entry.twin))));
+  }
+
+  locate(query: Query, id?: string, denial?: 'next' | 'previous'): { row: string; index: number } | undefined {
+    const lines = this.linesFor(query);
+    const from = id === undefined ? -1 : lines.indexOf(this.find(id) as Item);
+    const isDenied = (line: Line): boolean => isDenial(line.outcome);
+    let index = from;
+    if (denial === 'next') index = lines.findIndex((line, at) => at > from && isDenied(line));
+    if (denial === 'previous') index = lines.findLastIndex((line, at) => (from < 0 || at < from) && isDenied(line));
+    const line = lines[index];
+    return line && { row: line.id, index };
+  }
+
+  facets(): Overview['facets'] {
+    const inOrder = <Value>(order: readonly Value[], facets: Facet<Value>[]): Facet<Value>[] =>
+      facets.sort((a, b) => order.indexOf(a.value) - order.indexOf(b.value));
+    return {
+      outcome: inOrder(
+        OUTCOMES,
+        this.count((item) => item.outcome),
+      ),
+      verdict: inOrder(
+        VERDICTS,
+        this.count((item) => item.verdict),
+      ),
+      tool: this.count((item) => (item.kind === 'call' ? this.label(item.title) : undefined)),
+      agent: this.count((item) => (item.kind === 'break' ? undefined : this.label(item.agent))),
+      response: this.count((item) => item.response),
+    };
+  }
+
+  strip(): Strip | undefined {
+    const timed = this.items.filter((item): item is Item & { time: number } => item.time !== undefined);
+    const [from, to] = [timed[0]?.time ?? 0, timed.at(-1)?.time ?? 0];
+    if (to <= from) return undefined;
+    const bins = Array.from({ length: STRIP_BINS }, () => ({ calls: 0, denied: 0, failed: 0 }));
+    for (const { kind, time, outcome, verdict } of timed) {
+      const bin = bins[Math.min(STRIP_BINS - 1, Math.floor(((time - from) / (to - from)) * STRIP_BINS))];
+      if (!bin || kind === 'event') continue;
+      bin.calls++;
+      if (isDenial(outcome)) bin.denied++;
+      else if (outcome === 'failed' || verdict === 'invalid') bin.failed++;
+    }
+    return { from, to, bins };
+  }
+
+  private count<Value>(valueOf: (item: Item) => Value | undefined): Facet<Value>[] {
+    const facets = new Map<Value, Facet<Value>>();
+    for (const item of this.items) {
+      const value = valueOf(item);
+      if (value !== undefined) getOrAdd(facets, value, () => ({ value, count: 0 })).count++;
+    }
+    return [...facets.values()].sort((a, b) => b.count - a.count).slice(0, FACET_VALUES);
+  }
+
+  private label(text: string | undefined): string | undefined {
+    return text && getOrAdd(this.labels, text, () => visible(text, NAME_LENGTH));
+  }
+
+  private linesFor(query: Query): Line[] {
+    const key = JSON.stringify(query);
+    if (this.last?.key === key) return this.last.lines;
+    const { deniedOnly, outcome, verdict, tool, agent, response, range, search } = query;
+    const words = (search?.match(/\S+/g) ?? [])
+      .slice(0, 16)
+      .map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i'));
+    const items = this.items.filter(
+      (item) =>
+        (!deniedOnly || isDenial(item.outcome)) &&
+        (!outcome || item.outcome === outcome) &&
+        (!verdict || item.verdict === verdict) &&
+        (!response || item.response === response) &&
+        (!tool || this.label(item.title) === tool) &&
+        (!agent || this.label(item.agent) === agent) &&
+        (!range || (item.time !== undefined && item.time >= range.from && item.time <= range.to)) &&
+        words.every((word) => mentions(item, word)),
+    );
+    this.last = { key, lines: query.groupBy ? grouped(items, query.groupBy) : items };
+    return this.last.lines;
+  }
+}
+
+function mentions({ title, agent, run, reason, flag, outcome, activity, entries }: Item, word: RegExp): boolean {
+  const has = (text: string | undefined): boolean => text !== undefined && word.test(text);
+  // Short words would turn up by chance in every digest and id.
+  const mayBeId = word.source.length >= 8;
+  return (
+    has(title) ||
+    has(agent) ||
+    has(reason) ||
+    has(flag) ||
+    has(outcome) ||
+    has(activity?.arguments) ||
+    has(activity?.result) ||
+    (mayBeId && has(run)) ||
+    entries.some(
+      ({ summary, openings }) =>
+        has(summary?.glimpse) ||
+        openings?.some(({ value }) => has(value)) ||
+        (mayBeId && (has(summary?.signatureId) || has(summary?.resultDigest))),
+    )
+  );
+}
+
+function grouped(items: readonly Item[], by: 'run' | 'agent'): Line[] {
+  const lines: Line[] = [];
+  const heading = (title: string, members: readonly Item[]): void => {
+    const calls = members.filter(({ kind }) => kind === 'call');
+    const denied = calls.filter(({ outcome }) => isDenial(outcome)).length;
+    const reason = plural(calls.length, 'call') + (denied > 0 ? `, ${formatCount(denied)} denied` : '');
+    lines.push({ id: `g${lines.length}`, kind: 'group', title, reason });
+  };
+  for (const [name, members] of groupBy(items, (item) => item[by] ?? '')) {
+    heading(name ? `${by === 'run' ? 'Run' : 'Agent'} ${visible(name, NAME_LENGTH)}` : `No ${by} named`, members);
+    const steps = groupBy(by === 'run' ? members : [], (item) => item.activity?.step);
+    for (const item of members) {
+      const step = item.activity?.step ?? -1;
+      const inStep = steps.get(step);
+      if (inStep?.[0] === item) heading(`Step ${step}`, inStep);
+      lines.push(item);
+    }
+  }
+  return lines;
+}
