@@ -1,8 +1,9 @@
 // Every message between the webview, the extension host and the engine thread. `Peer` carries them.
+import type { Annotations } from './core/report/annotations';
 import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, MatchAnswer, Overview, Page, Place, Query } from './core/timeline/view';
-import type { CheckState } from './core/verdict';
 
+export type { Annotations };
 export type * from './core/timeline/view';
 export type { Basis, Outcome, Passage, Stage } from './core/calls';
 export type { Field, MarkedText, Marks, Piece } from './core/text/marked';
@@ -68,12 +69,6 @@ export interface TrustEntry {
 export interface TrustOffer {
   offer: number;
   entries: TrustEntry[];
-}
-
-export interface Annotations {
-  /** The first is for the whole file. */
-  lenses: { range: LineRange; title: string; row?: string; hasDigest: boolean }[];
-  problems: { range: LineRange; state: CheckState; code: string; message: string }[];
 }
 
 type InSession<Api> = {

@@ -1,0 +1,82 @@
+// Where findings lie in the text of a file.
+import { checksOf, type Entry, type Origin } from '../checks/evidence';
+import type { Inspection } from '../inspection/inspector';
+import { rereadText } from '../inspection/reread';
+import { rangeOf } from '../json/positions';
+import { LineCounter, placeRange, type LineRange } from '../sources/lines';
+import { readRange } from '../sources/source';
+import { visible } from '../text/visible';
+import { capitalised } from '../timeline/findings';
+import { idOf } from '../timeline/items';
+import { adviceFor, isProblem, type Check, type CheckState } from '../verdict';
+import { summarise } from './summary';
+
+export interface Annotations {
+  /** The first is for the whole file. */
+  lenses: { range: LineRange; title: string; row?: string; hasDigest: boolean }[];
+  problems: { range: LineRange; state: CheckState; code: string; message: string }[];
+}
+
+const MOST = 1000;
+const LARGEST_PARSED = 16 * 1024 * 1024;
+const TOP = { start: { line: 0, column: 0 }, end: { line: 0, column: 1 } };
+
+/** The range of a member in its file. Asked in file order, it reads the file once. */
+export function locate(origin: Origin, at: Check['at'], lines = new LineCounter(origin.file.source)): LineRange {
+  const wrapper = origin.file.parts.find((part) => part.wrapper?.before.start === origin.start)?.wrapper;
+  if (!wrapper) {
+    const text = (at !== undefined && origin.end - origin.start <= LARGEST_PARSED && rereadText(origin)) || ' ';
+    return placeRange(lines.positionAt(origin.start), text, rangeOf(text, at ?? []));
+  }
+  // A pack's own members are found without its receipts, which may be gigabytes.
+  const [before = '', after = ''] = [wrapper.before, wrapper.after].map(({ start, end }) =>
+    readRange(origin.file.source, start, end).toString(),
+  );
+  const range = rangeOf(`${before}[]${after}}`, Array.isArray(at) ? at : []);
+  if (range.start < before.length) return placeRange(lines.positionAt(origin.start), before, range);
+  const shift = before.length + 2;
+  return placeRange(lines.positionAt(wrapper.after.start), after, {
+    start: range.start - shift,
+    end: range.end - shift,
+  });
+}
+
+export function annotate(inspection: Inspection): Annotations | undefined {
+  const { entries, checks, verdict, files } = inspection;
+  const [file] = files;
+  if (!file || entries.length + checks.filter(({ code }) => code === 'seal').length === 0) return undefined;
+  const hasDigest = ({ summary }: Entry): boolean =>
+    Boolean(summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest);
+  const lines = new LineCounter(file.source);
+  const problemAt = (origin: Origin | undefined, check: Check): Annotations['problems'][number] => ({
+    range: origin ? locate(origin, check.at, lines) : TOP,
+    state: check.state,
+    code: check.code,
+    message: `${check.message} ${adviceFor(check)}`,
+  });
+  const counts = summarise(inspection).counts.map(({ value, count }) => `${count} ${value}`);
+  const title = capitalised(verdict) + (entries.length > 1 ? ` (receipts: ${counts.join(', ')})` : '');
+  const annotations: Annotations = {
+    lenses: [{ range: TOP, title, hasDigest: entries.some(hasDigest) }],
+    problems: [],
+  };
+  for (const entry of entries) {
+    const problems = annotations.problems.length < MOST ? checksOf(entry).filter(isProblem) : [];
+    if (entries.length > 1 && annotations.lenses.length < MOST) {
+      const range = locate(entry, undefined, lines);
+      const lens = {
+        range,
+        title: `${capitalised(entry.verdict)}: ${visible(entry.summary?.call.title ?? 'unreadable', 60)}`,
+        row: idOf(entry),
+        hasDigest: hasDigest(entry),
+      };
+      // Receipts on one line would bury it in lenses.
+      const isCrowded =
+        annotations.lenses.at(-1)?.range.start.line === range.start.line && entry.part.layout !== 'sequence';
+      if (!isCrowded) annotations.lenses.push(lens);
+    }
+    for (const check of problems) annotations.problems.push(problemAt(entry, check));
+  }
+  for (const check of checks.filter(isProblem).slice(0, 20)) annotations.problems.push(problemAt(check.origin, check));
+  return annotations;
+}
