@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import { Inspector } from '../core/inspection/inspector';
+import { Pool } from '../core/inspection/pool';
+import { InputError } from '../core/limits';
+import { cite, visible } from '../core/text/visible';
+import { match } from './match';
+import { misuse, readOptions, trustOf, USAGE } from './options';
+import { print, withProgress } from './terminal';
+import { timeline } from './timeline';
+import { verify } from './verify';
+
+const COMMANDS = new Map(Object.entries({ verify, match, timeline }));
+const UNUSABLE = 3;
+
+async function main(args: string[]): Promise<number> {
+  const options = readOptions(args);
+  const { command, paths, heads } = options;
+  if (options.help || options.version) {
+    await print([options.help ? USAGE : version, '\n']);
+    return 0;
+  }
+  const run = COMMANDS.get(command ?? '');
+  if (!run) throw command === undefined ? new InputError(USAGE) : misuse(`There is no command ${cite(command)}.`);
+  if (run === match && paths.length !== 2) throw misuse('match takes a receipt or pack, and then a response.');
+  if (paths.length === 0) throw misuse(`${command} takes at least one path.`);
+
+  const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));
+  const request = { inputs, heads, responses: options.responses?.map((path) => ({ path })) };
+  const trust = trustOf(options);
+  const pool = new Pool(join(__dirname, 'worker.js'));
+  const inspection = await withProgress((onProgress) => new Inspector(pool).inspect(request, trust, { onProgress }));
+  pool.close();
+  return run(inspection, options);
+}
+
+// Until the work is done, nothing may look like success.
+process.exitCode = UNUSABLE;
+// A reader such as `head` may leave early. The exit code must still be the verdict's.
+process.stdout.on('error', () => undefined);
+
+main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code),
+  (error: unknown) => {
+    const message =
+      error instanceof InputError ? error.message : `Receipt Inspector failed: ${visible(String(error), 300)}`;
+    process.stderr.write(`${message}\n`, () => process.exit(UNUSABLE));
+  },
+);

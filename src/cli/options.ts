@@ -1,0 +1,79 @@
+import { parseArgs } from 'node:util';
+import { anyDigest } from '../core/bytes';
+import type { Trust } from '../core/inspection/inspector';
+import { readTrustFile } from '../core/inspection/trustFiles';
+import { InputError } from '../core/limits';
+import { cite, visible } from '../core/text/visible';
+
+export const USAGE = `Verify the signed receipts of AI agents, offline.
+
+Usage:
+  receipt-inspector verify PATH...                   Verify receipts, packs, logs, folders or archives
+  receipt-inspector match RECEIPT_OR_PACK RESPONSE   Check a response against the signed result_digest
+  receipt-inspector timeline PATH...                 List the tool calls, and why any was denied
+
+Options:
+  --keys FILE              Trust the keys in this file. May repeat.
+  --tsa PEM                Trust this timestamp authority. May repeat.
+  --bitcoin-headers FILE   Trust these block headers. May repeat.
+  --json                   Print one JSON value
+  --responses PATH         verify: match a folder or archive of responses. May repeat.
+  --head HASH              verify: fail unless a receipt has this chain hash. May repeat.
+  --report FILE            verify: write a report, as JSON if FILE ends in .json and otherwise as HTML
+  --denied                 timeline: only the calls that were stopped, each with its explanation
+  --help, --version
+
+Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input or wrong usage.`;
+
+const many = { type: 'string', multiple: true } as const;
+const OPTIONS = {
+  keys: many,
+  tsa: many,
+  'bitcoin-headers': many,
+  responses: many,
+  head: many,
+  report: { type: 'string' },
+  json: { type: 'boolean' },
+  denied: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+const ONLY_FOR: Partial<Record<string, string>> = {
+  responses: 'verify',
+  head: 'verify',
+  report: 'verify',
+  denied: 'timeline',
+};
+
+export type Options = ReturnType<typeof readOptions>;
+
+export function misuse(problem: string): InputError {
+  return new InputError(`${problem}\nRun receipt-inspector --help for the usage.`);
+}
+
+export function readOptions(args: string[]) {
+  let parsed;
+  try {
+    parsed = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw misuse(`${visible((error as Error).message.split(/\.\s/)[0] ?? '')}.`);
+  }
+  const [command, ...paths] = parsed.positionals;
+  const misplaced = Object.keys(parsed.values).find((name) => (ONLY_FOR[name] ?? command) !== command);
+  if (misplaced) throw misuse(`--${misplaced} is an option of ${ONLY_FOR[misplaced]} only.`);
+  const heads = parsed.values.head?.map((head) => {
+    const digest = anyDigest(head.toLowerCase());
+    if (!digest) throw misuse(`--head takes 64 hex digits, not ${cite(head)}.`);
+    return digest;
+  });
+  return { ...parsed.values, command, paths, heads };
+}
+
+export function trustOf(options: Options): Trust {
+  return {
+    keys: (options.keys ?? []).flatMap((path) => readTrustFile(path, 'keys')),
+    authorities: (options.tsa ?? []).flatMap((path) => readTrustFile(path, 'authorities')),
+    headers: (options['bitcoin-headers'] ?? []).flatMap((path) => readTrustFile(path, 'headers')),
+  };
+}

@@ -1,0 +1,117 @@
+import { isDenial } from '../core/calls';
+import type { Inspection } from '../core/inspection/inspector';
+import { withList } from '../core/report/json';
+import { summarise } from '../core/report/summary';
+import { plainText } from '../core/text/marked';
+import { visible } from '../core/text/visible';
+import { formatDuration, formatTime } from '../core/time';
+import { detailOf } from '../core/timeline/detail';
+import { TONES } from '../core/timeline/findings';
+import { buildItems, type Item } from '../core/timeline/items';
+import { rowOf } from '../core/timeline/rows';
+import { isProblem } from '../core/verdict';
+import type { Options } from './options';
+import { asLines, MARKS, paint, print } from './terminal';
+
+export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
+  const items = buildItems(inspection).filter((item) => !denied || isDenial(item.outcome) || item.activity?.isStop);
+  if (json) {
+    const events = items.filter(({ kind }) => kind === 'event' || kind === 'break');
+    const problems = inspection.checks.filter(isProblem).map(({ message }) => message);
+    const head = { verdict: inspection.verdict, problems, events: events.map(eventJson) };
+    await print(
+      withList(
+        head,
+        'calls',
+        items.filter(({ kind }) => kind === 'call'),
+        callJson,
+      ),
+    );
+  } else await print(asLines(describe(items, inspection, denied)));
+  return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
+}
+
+const timeJson = (time: number | undefined): string | null => (time === undefined ? null : formatTime(time));
+
+function callJson({ title, outcome, basis, verdict, reason, time, agent, flag }: Item): object {
+  return {
+    tool: title,
+    outcome,
+    basis,
+    verdict,
+    reason: reason ?? null,
+    time: timeJson(time),
+    agent: agent ?? null,
+    flag,
+  };
+}
+
+function eventJson({ title, reason, time }: Item): object {
+  return { event: title, reason: reason ?? null, time: timeJson(time) };
+}
+
+function* describe(items: readonly Item[], inspection: Inspection, explains = false): Generator<string> {
+  const { tone, headline } = summarise(inspection);
+  yield `${paint(tone, paint('bold', `${MARKS[tone]} ${inspection.verdict.toUpperCase()}`))}  ${headline}\n`;
+  yield '';
+  if (items.length === 0) yield explains ? 'No call was denied.' : 'There are no calls.';
+  const widthOf = (texts: string[]): number =>
+    texts.reduce((widest, { length }) => Math.min(32, Math.max(widest, length)), 0);
+  const calls = items.filter(({ kind }) => kind === 'call' || kind === 'record');
+  const [tools, outcomes] = [
+    widthOf(calls.map(({ title }) => title)),
+    widthOf(calls.map(({ outcome }) => outcome ?? '')),
+  ];
+  const hasReceipts = inspection.entries.length > 0;
+  for (const item of items) {
+    const {
+      kind,
+      time,
+      title,
+      outcome = '',
+      basis = '',
+      verdict,
+      reason,
+      flag,
+      duration,
+      glimpse,
+      isDenial,
+    } = rowOf(item);
+    const clock = paint('dim', (time === undefined ? '' : formatTime(time).replace(/(\.\d+)?Z/, 'Z')).padEnd(20));
+    const isTrouble = isDenial || outcome === 'failed' || verdict === 'invalid' || verdict === 'unverifiable';
+    if (kind === 'event' || kind === 'break')
+      yield `${clock}  ${paint(kind === 'break' ? 'bad' : 'dim', `── ${title}${reason ? `: ${reason}` : ''}`)}`;
+    else {
+      const cells = [
+        clock,
+        paint('bold', title.padEnd(tools)),
+        paint(isDenial ? 'bad' : 'neutral', outcome.padEnd(outcomes)),
+        basis.padEnd(9),
+      ];
+      if (hasReceipts && verdict) cells.push(paint(TONES[verdict], verdict.padEnd(15)));
+      yield [
+        ...cells,
+        paint(
+          'dim',
+          [duration !== undefined && formatDuration(duration), glimpse && visible(glimpse, 60)]
+            .filter(Boolean)
+            .join('  '),
+        ),
+      ].join('  ');
+      const remark = [isTrouble && !(explains && isDenial) && reason, flag && `[${flag}]`].filter(Boolean).join(' ');
+      if (remark) yield `${' '.repeat(22)}↳ ${remark}`;
+    }
+    if (explains) yield* explanationOf(item, inspection);
+  }
+}
+
+function* explanationOf(item: Item, inspection: Inspection): Generator<string> {
+  const { answer, stages, advice } = detailOf(item, inspection);
+  yield `  ${answer}`;
+  for (const { title, text, basis, facts = [] } of stages) {
+    yield `    ${paint('bold', title)}: ${text}${basis ? paint('dim', ` (${basis})`) : ''}`;
+    for (const { name, value } of facts) yield paint('dim', `      ${name}: ${visible(plainText(value), 200)}`);
+  }
+  for (const step of advice) yield `  → ${step}`;
+  yield '';
+}

@@ -1,0 +1,89 @@
+import { checksOf, nameOf, type Entry } from '../core/checks/evidence';
+import type { Inspection } from '../core/inspection/inspector';
+import { verifyJson } from '../core/report/json';
+import { hasResponseGap, summarise, type Summary } from '../core/report/summary';
+import { writeReport } from '../core/report/write';
+import { signedResultDigest } from '../core/responses/coverage';
+import { formatCount, plural, visible } from '../core/text/visible';
+import { capitalised, findingsOf, TONES } from '../core/timeline/findings';
+import type { Finding } from '../core/timeline/view';
+import { isProblem } from '../core/verdict';
+import type { Options } from './options';
+import { asLines, MARKS, paint, print } from './terminal';
+
+const SHOWN = 20;
+
+export async function verify(inspection: Inspection, options: Options): Promise<number> {
+  if (options.report !== undefined)
+    await writeReport(inspection, options.report, 'Trusted: its key file was given with --keys');
+  const summary = summarise(inspection);
+  await print(options.json ? verifyJson(inspection, summary) : asLines(describe(inspection, summary, options)));
+  if (inspection.verdict === 'invalid') return 1;
+  return inspection.verdict === 'verified' && !hasResponseGap(inspection) ? 0 : 2;
+}
+
+function* describe(inspection: Inspection, summary: Summary, { report }: Options): Generator<string> {
+  const { verdict, entries, coverage } = inspection;
+  const { tone, headline, advice, counts, facts, findings, signers, chains } = summary;
+  yield `${paint(tone, paint('bold', `${MARKS[tone]} ${verdict.toUpperCase()}`))}  ${headline}`;
+  if (advice) yield paint('dim', `  ${advice}${summary.suggested.includes('trustKeys') ? ' (--keys FILE)' : ''}`);
+  yield '';
+  const line = (label: string, text: string): string => `  ${paint('dim', label.padEnd(13))}${text}`;
+  if (entries.length > 0)
+    yield line(
+      'Receipts',
+      counts.map(({ value, count }) => paint(TONES[value], `${formatCount(count)} ${value}`)).join(', '),
+    );
+  for (const { label, text, tone } of facts) yield line(label, paint(tone, text));
+  yield* firstOf(signers, 6, 'key', ({ algorithm, thumbprint, standing }) => [
+    line('Key', `${algorithm} ${thumbprint} (${standing})`),
+  ]);
+  yield* firstOf(chains, 6, 'chain', ({ name, length, firstSeq, lastSeq, head }) => [
+    line(
+      'Chain',
+      `${name}: ${plural(length, 'receipt')}${firstSeq ? `, seq ${firstSeq} to ${lastSeq}` : ''}, head ${head}`,
+    ),
+  ]);
+
+  const remarks = findings.filter(({ state, code }) => state !== 'pass' && code !== 'key_trust');
+  if (remarks.length > 0) yield '';
+  yield* firstOf(remarks, SHOWN, 'finding', findingLines);
+  const lacksResponse = (entry: Entry): boolean =>
+    Boolean(coverage.tally && signedResultDigest(entry)) && coverage.results.get(entry)?.candidate.result !== 'match';
+  const troubled = [
+    ...entries.filter((entry) => entry.verdict === 'invalid'),
+    ...entries.filter(
+      (entry) => entry.verdict === 'unverifiable' || (entry.verdict !== 'invalid' && lacksResponse(entry)),
+    ),
+  ];
+  yield* firstOf(troubled, SHOWN, 'receipt', (entry) => [
+    '',
+    `${paint('bold', capitalised(nameOf(entry)))}${entry.summary ? ` (${visible(entry.summary.call.title, 80)})` : ''}: ${paint(TONES[entry.verdict], entry.verdict)}`,
+    ...findingsOf(checksOf(entry).filter(isProblem)).flatMap(findingLines),
+    ...(lacksResponse(entry)
+      ? [
+          `  ${paint('warning', '! Response:')} ${coverage.results.get(entry)?.candidate.caveat ?? 'No file matches its result digest.'}`,
+        ]
+      : []),
+  ]);
+  if (report !== undefined) yield `\nThe report is in ${visible(report)}.`;
+}
+
+function findingLines({ state, title, message, advice }: Finding): string[] {
+  const tone = state === 'fail' ? 'bad' : state === 'unchecked' ? 'warning' : 'neutral';
+  return [
+    `  ${paint(tone, `${MARKS[tone]} ${title}:`)} ${message}`,
+    ...(advice ? [paint('dim', `    ${advice}`)] : []),
+  ];
+}
+
+function* firstOf<T>(
+  items: readonly T[],
+  most: number,
+  noun: string,
+  linesOf: (item: T) => string[],
+): Generator<string> {
+  for (const item of items.slice(0, most)) yield* linesOf(item);
+  if (items.length > most)
+    yield paint('dim', `  … and ${plural(items.length - most, `more ${noun}`)}. --json and --report list them all.`);
+}
