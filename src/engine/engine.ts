@@ -1,0 +1,131 @@
+import { getOrAdd } from '../core/collections';
+import { Inspector } from '../core/inspection/inspector';
+import type { Pool } from '../core/inspection/pool';
+import { readAnyTrustFile } from '../core/inspection/trustFiles';
+import { InputError } from '../core/limits';
+import { Pace } from '../core/pace';
+import { annotate } from '../core/report/annotations';
+import { toMarkdown } from '../core/report/markdown';
+import { explainMember } from '../core/report/members';
+import { writeReport } from '../core/report/write';
+import type { Handlers, Peer } from '../peer';
+import type { EngineApi, EngineEvents } from '../protocol';
+import { classify } from './classify';
+import { compare, inspectOnce, responseFrom, runnerFor, search } from './matching';
+import { sourceAt } from './places';
+import { Session, type Services } from './session';
+import { carriedSigners, TrustDesk } from './trustDesk';
+import type { TrustStore } from './trustStore';
+import { watchPath } from './watch';
+
+const ANNOTATED_DOCUMENTS = 4;
+
+/** Answers the extension host. Every session shares the one pool and the one trust store. */
+export function createEngine(
+  store: TrustStore,
+  pool: Pool,
+  tell: Peer<EngineEvents, EngineApi>['tell'],
+): Handlers<EngineApi> {
+  const desk = new TrustDesk(store);
+  const services: Services = { pool, trust: () => desk.trust, log: (line) => tell('log', { line }) };
+  const sessions = new Map<number, Session>();
+  /** Kept between edits, so that only the edited receipt is checked again. */
+  const documents = new Map<string, Inspector>();
+  const sessionOf = (id: number): Session => {
+    const session = sessions.get(id);
+    if (!session) throw new InputError('That timeline is closed.');
+    return session;
+  };
+  const inspectionOf = async (id: number) => (await sessionOf(id).finished()).inspection;
+
+  let trustStamp = store.stamp;
+  const followTrust = (): void => {
+    if (trustStamp === (trustStamp = store.stamp)) return;
+    for (const session of sessions.values()) session.follow();
+    tell('trustChanged', null);
+  };
+  watchPath(store.folder, followTrust);
+
+  return {
+    open({ session, evidence }) {
+      sessions.get(session)?.close();
+      sessions.set(session, new Session(evidence, services, (overview) => tell('overview', { session, overview })));
+    },
+    add: ({ session, evidence }) => sessionOf(session).add(evidence),
+    verifyAgain: ({ session }) => sessionOf(session).verifyAgain(),
+    cancel: ({ session }) => sessionOf(session).cancel(),
+    close({ session }) {
+      sessions.get(session)?.close();
+      sessions.delete(session);
+    },
+
+    rows: ({ session, query, start, count }) => sessionOf(session).rows(query, start, Math.min(count, 1000)),
+    detail: ({ session, row }) => sessionOf(session).detail(row),
+    locate: ({ session, query, row, denial }) => sessionOf(session).timeline?.locate(query, row, denial),
+    source: async ({ session, place }) => sourceAt(await inspectionOf(session), place),
+    async markdown({ session, row }) {
+      await sessionOf(session).finished();
+      const detail = sessionOf(session).detail(row);
+      if (!detail) throw new InputError('That row is no longer in the timeline.');
+      return toMarkdown(detail);
+    },
+    report: async ({ session, path }, { signal }) =>
+      writeReport(await inspectionOf(session), path, 'Trusted: it is in the user’s trust store', signal),
+
+    async classify({ inputs }, { signal }) {
+      const [pace, kinds] = [new Pace(signal), [] as ReturnType<typeof classify>[]];
+      for (const input of inputs) {
+        kinds.push(classify(input));
+        if (pace.due) await pace.rest();
+      }
+      return kinds;
+    },
+    async match({ response, against }, options) {
+      if ('inputs' in against)
+        return compare(response, [await inspectOnce(against.inputs, services, options)], undefined, services, options);
+      const timeline = await sessionOf(against.session).finished();
+      const chosen = against.row === undefined ? undefined : (timeline.find(against.row)?.entries ?? []);
+      return compare(response, [timeline.inspection], chosen, services, options);
+    },
+    async search({ response, paths }, options) {
+      const settled = await Promise.allSettled([...sessions.keys()].map(inspectionOf));
+      const open = settled.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+      return search(response, paths, open, services, options);
+    },
+    canonicalForm({ response }, options) {
+      const source = responseFrom(response);
+      return runnerFor(source, services).run('canonicalText', { source }, options);
+    },
+
+    async annotate({ name, text, path }, { signal }) {
+      const key = path ?? name;
+      // Taken out while in use, since an inspector does one thing at a time.
+      const inspector = getOrAdd(documents, key, () => new Inspector(pool));
+      documents.delete(key);
+      try {
+        return annotate(await inspector.inspect({ inputs: [{ name, text, beside: path }] }, desk.trust, { signal }));
+      } catch (error) {
+        if (error instanceof InputError) return undefined;
+        throw error;
+      } finally {
+        if (documents.size >= ANNOTATED_DOCUMENTS) documents.clear();
+        documents.set(key, inspector);
+      }
+    },
+    explainMember: ({ text, offset }) => explainMember(text, offset),
+
+    async offerTrust(from) {
+      if ('path' in from) return desk.offer(readAnyTrustFile(from.path));
+      return desk.offer({ keys: carriedSigners(await inspectionOf(from.session)), authorities: [], headers: [] });
+    },
+    trust({ offer, ids }) {
+      desk.accept(offer, ids);
+      followTrust();
+    },
+    listTrust: () => desk.list(),
+    removeTrust({ ids }) {
+      store.remove(ids);
+      followTrust();
+    },
+  };
+}

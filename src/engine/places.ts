@@ -1,0 +1,39 @@
+import type { Inspection } from '../core/inspection/inspector';
+import { rereadText } from '../core/inspection/reread';
+import { rangeOf } from '../core/json/positions';
+import { InputError } from '../core/limits';
+import { locate } from '../core/report/annotations';
+import { placeRange } from '../core/sources/lines';
+import { pathOf } from '../core/sources/source';
+import type { EngineApi, Place } from '../protocol';
+
+/** VS Code opens no larger file for extensions, and struggles with far smaller ones. */
+const LARGEST_OPENED = 20 * 1024 * 1024;
+
+export function sourceAt(
+  { files }: Inspection,
+  { file: index, start, end, at }: Place,
+): ReturnType<EngineApi['source']> {
+  const file = files[index];
+  if (!file) throw new InputError('That place is no longer in the evidence.');
+  const origin = { file, start, end };
+  const path = pathOf(file.source);
+  const isSmall = file.source.size <= LARGEST_OPENED;
+  if (path && isSmall) return { path, range: locate(origin, at) };
+  if (isSmall)
+    return {
+      name: file.label,
+      text: rereadText({ file, start: 0, end: file.source.size }) ?? '',
+      range: locate(origin, at),
+    };
+  const wrapper = file.parts.find((part) => part.wrapper?.before.start === start)?.wrapper;
+  const parts = wrapper
+    ? [wrapper.before, wrapper.after]
+    : [{ start, end: Math.min(Math.max(end, start + 1), start + LARGEST_OPENED) }];
+  const text = parts.map((range) => rereadText({ file, ...range }) ?? '').join('[]') + (wrapper ? '}' : '');
+  return {
+    name: `Excerpt of ${file.label}`,
+    text,
+    range: placeRange({ line: 0, column: 0 }, text, rangeOf(text, at ?? [])),
+  };
+}

@@ -1,0 +1,244 @@
+import { isDenial } from '../core/calls';
+import { labelOf } from '../core/inspection/inputs';
+import { Inspector, type Inspection, type Trust } from '../core/inspection/inspector';
+import type { Pool } from '../core/inspection/pool';
+import { InputError } from '../core/limits';
+import { summarise } from '../core/report/summary';
+import { visible } from '../core/text/visible';
+import { detailOf } from '../core/timeline/detail';
+import { pendingPage } from '../core/timeline/rows';
+import { Timeline } from '../core/timeline/timeline';
+import type { Detail, Evidence, Overview, Page, Progress, Query, Row } from '../protocol';
+import { watchPath } from './watch';
+
+export interface Services {
+  pool: Pool;
+  trust(): Trust;
+  log(line: string): void;
+}
+
+/** A refresh that takes less than this never shows as work. */
+const QUIET_MS = 150;
+const SHOWN = 200;
+
+const BLANK: Omit<Overview, 'revision' | 'state' | 'files' | 'headline'> = {
+  tone: 'neutral',
+  suggested: [],
+  facts: [],
+  findings: [],
+  signers: [],
+  chains: [],
+  counts: [],
+  denials: 0,
+  facets: { outcome: [], verdict: [], tool: [], agent: [], response: [] },
+  hasRuns: false,
+};
+
+/** One open timeline. It follows its files, and verifies again only what changed. */
+export class Session {
+  timeline?: Timeline;
+  private inspector: Inspector;
+  private settled = BLANK;
+  private state: Overview['state'] = 'working';
+  private revision = 0;
+  private running: Promise<void> = Promise.resolve();
+  private controller?: AbortController;
+  private isQueued = false;
+  private readonly watchers = new Map<string, () => void>();
+
+  constructor(
+    private evidence: Evidence,
+    private readonly services: Services,
+    private readonly publish: (overview: Overview) => void,
+  ) {
+    this.inspector = new Inspector(services.pool);
+    this.add({ inputs: [] });
+  }
+
+  add({ inputs, responses = [], heads = [] }: Evidence): void {
+    const { evidence } = this;
+    this.evidence = {
+      ...evidence,
+      inputs: [...evidence.inputs, ...inputs],
+      responses: [...(evidence.responses ?? []), ...responses],
+      // A mistyped head would otherwise stay for good.
+      heads: [
+        ...new Set([
+          ...(evidence.heads ?? []).filter((head) => this.holdsHead(head)),
+          ...heads.map((head) => head.toLowerCase().replace('sha256:', '')),
+        ]),
+      ],
+    };
+    for (const input of [...this.evidence.inputs, ...(this.evidence.responses ?? [])]) {
+      if ('path' in input && !this.watchers.has(input.path))
+        this.watchers.set(
+          input.path,
+          watchPath(input.path, () => this.follow()),
+        );
+    }
+    this.refresh();
+  }
+
+  /** After a change to the files or to trust. Work that the user cancelled stays cancelled. */
+  follow(): void {
+    if (this.state !== 'cancelled') this.refresh();
+  }
+
+  verifyAgain(): void {
+    this.stop();
+    this.running = this.running.then(() => void (this.inspector = new Inspector(this.services.pool)));
+    this.refresh();
+  }
+
+  cancel(): void {
+    if (!this.controller) return;
+    this.stop();
+    this.timeline = undefined;
+    this.show('cancelled', {
+      ...BLANK,
+      headline: 'Verification was cancelled, so nothing here is verified.',
+      suggested: ['verifyAgain'],
+    });
+  }
+
+  close(): void {
+    this.stop();
+    for (const unwatch of this.watchers.values()) unwatch();
+  }
+
+  async finished(): Promise<Timeline> {
+    for (let awaited; awaited !== this.running;) await (awaited = this.running);
+    if (!this.timeline) throw new InputError('The receipts have not been verified. Verify them again first.');
+    return this.timeline;
+  }
+
+  rows(query: Query, start: number, count: number): Page {
+    if (this.timeline) {
+      const page = this.timeline.page(query, start, count);
+      return this.state === 'done' ? page : { ...page, rows: page.rows.map(withoutVerdict) };
+    }
+    this.inspector.focus = start;
+    return pendingPage(this.state === 'working' ? this.inspector.files : [], start, count);
+  }
+
+  detail(row: string): Detail | undefined {
+    const item = this.timeline?.find(row);
+    const detail = this.timeline && item && detailOf(item, this.timeline.inspection);
+    if (!detail || this.state === 'done') return detail;
+    return {
+      ...detail,
+      row: withoutVerdict(detail.row),
+      receipts: detail.receipts.map((receipt) => ({ ...receipt, verdict: undefined })),
+    };
+  }
+
+  private holdsHead(head: string): boolean {
+    return this.timeline?.inspection.entries.some(({ summary }) => summary?.link?.hash === head) ?? true;
+  }
+
+  private stop(): void {
+    this.controller?.abort();
+    this.isQueued = false;
+    this.running = this.running.then(() => this.inspector.close());
+  }
+
+  /** Waits for the run in progress, so that a log that never stops growing still gets its verdicts. */
+  private refresh(): void {
+    if (this.isQueued) return;
+    this.isQueued = true;
+    const queued: Promise<void> = this.running.then(() =>
+      this.isQueued && this.running === queued ? this.run() : undefined,
+    );
+    this.running = queued;
+  }
+
+  private async run(): Promise<void> {
+    this.isQueued = false;
+    const { signal } = (this.controller = new AbortController());
+    const started = performance.now();
+    let progress: Progress = { label: 'Reading', done: 0, total: 0 };
+    const showWork = (): void => {
+      if (!signal.aborted)
+        this.show('working', {
+          ...this.settled,
+          verdict: undefined,
+          tone: 'neutral',
+          headline: 'Verifying…',
+          advice: undefined,
+          suggested: [],
+          facts: [],
+          counts: [],
+          progress,
+        });
+    };
+    const ticker = setInterval(showWork, QUIET_MS);
+    const onProgress = (next: Progress): void => {
+      const isFirstBatch = !this.timeline && progress.done === 0 && next.done > 0 && next.done < next.total;
+      progress = next;
+      if (isFirstBatch) showWork();
+    };
+    try {
+      const inspection = await this.inspector.inspect(this.evidence, this.services.trust(), { signal, onProgress });
+      signal.throwIfAborted();
+      this.conclude(inspection);
+      const elapsed = Math.round(performance.now() - started);
+      this.services.log(
+        `Inspected ${inspection.entries.length} receipts in ${elapsed} ms; ${inspection.signaturesChecked} signatures checked.`,
+      );
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof InputError)) this.services.log(`Inspection failed: ${framesOf(error)}`);
+      this.timeline = undefined;
+      const headline =
+        error instanceof InputError
+          ? error.message.replaceAll('\n', ' ')
+          : `Receipt Inspector failed: ${visible(String(error), 300)}`;
+      this.show('unreadable', {
+        ...(this.settled = BLANK),
+        tone: 'warning',
+        headline,
+        suggested: ['openAsText', 'verifyAgain'],
+      });
+    } finally {
+      clearInterval(ticker);
+      this.controller = undefined;
+    }
+  }
+
+  private conclude(inspection: Inspection): void {
+    const timeline = (this.timeline = new Timeline(inspection));
+    const { findings, signers, chains, ...summary } = summarise(inspection);
+    const unclaimed = inspection.coverage.tally?.unclaimed;
+    const overview = {
+      ...summary,
+      verdict: inspection.verdict,
+      findings: findings.slice(0, SHOWN),
+      signers: signers.slice(0, SHOWN),
+      chains: chains.slice(0, SHOWN),
+      unclaimed: unclaimed?.length
+        ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(labelOf) }
+        : undefined,
+      denials: timeline.items.filter(({ outcome }) => isDenial(outcome)).length,
+      facets: timeline.facets(),
+      hasRuns: timeline.items.some(({ run }) => run !== undefined),
+      strip: timeline.strip(),
+    };
+    this.show('done', (this.settled = overview));
+  }
+
+  private show(state: Overview['state'], overview: Omit<Overview, 'revision' | 'state' | 'files'>): void {
+    this.state = state;
+    const files = this.evidence.inputs.slice(0, SHOWN).map(labelOf);
+    this.publish({ ...overview, state, files, revision: ++this.revision });
+  }
+}
+
+function withoutVerdict(row: Row): Row {
+  return { ...row, verdict: undefined };
+}
+
+/** The stack without its message, which may quote the evidence. */
+function framesOf(error: unknown): string {
+  const frames = error instanceof Error ? (error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? []) : [];
+  return [error instanceof Error ? error.name : 'unknown error', ...frames].join('\n');
+}
