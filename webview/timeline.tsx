@@ -76,7 +76,7 @@ function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Qu
           selection.selected && (
             <DetailPane
               selected={selection.selected}
-              revision={overview.revision}
+              overview={overview}
               pending={pending}
               paneRef={pane}
               onClose={closeDetail}

@@ -33,7 +33,7 @@ export const NOT_CHECKED = look('Not checked', 'dash', 'neutral', 'Verification 
 export const OUTCOMES: Record<Outcome, Look> = {
   allowed: look('Allowed', 'arrow-right', 'neutral', 'The call was permitted.'),
   observed: look('Observed', 'eye', 'neutral', 'The call was recorded, with no decision.'),
-  ran: look('Ran', 'play', 'neutral', 'The tool ran.'),
+  ran: look('Ran', 'circle-filled', 'neutral', 'The tool ran.'),
   failed: look('Failed', 'warning', 'warning', 'The call ended in an error.'),
   denied: look('Denied', 'circle-slash', 'bad', 'The host or a policy refused the call.'),
   blocked: look('Blocked', 'shield', 'bad', 'Shield refused the call.'),

@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Detail } from '../../src/protocol';
+import type { Detail, Overview } from '../../src/protocol';
 import { Button, IconButton } from '../common/controls';
 import { useQuestion } from '../common/hooks';
 import type { Answer } from '../common/latestAnswer';
@@ -10,9 +10,16 @@ import { host, readSaved, save } from '../host';
 import type { Selected } from '../list/useSelection';
 import { DetailView } from './detailView';
 
+const NO_DETAIL: Record<Overview['state'], string> = {
+  working: 'The details appear when the checks finish',
+  done: 'This row is no longer in the evidence',
+  cancelled: 'Verify again to see the details',
+  unreadable: 'The evidence cannot be read',
+};
+
 interface Props {
   selected: Selected;
-  revision: number;
+  overview: Overview;
   /** Stands in for a verdict that is not there. */
   pending: Look;
   paneRef: RefObject<HTMLElement | null>;
@@ -20,11 +27,11 @@ interface Props {
   onLeave(): void;
 }
 
-export function DetailPane({ selected: { id, heading }, revision, pending, paneRef, onClose, onLeave }: Props) {
+export function DetailPane({ selected: { id, heading }, overview, pending, paneRef, onClose, onLeave }: Props) {
   const [answer, setAnswer] = useState<Answer<Detail | undefined>>();
   const [attempt, setAttempt] = useState(0);
   const ask = (signal: AbortSignal) => host.call('detail', { row: id }, { signal });
-  useQuestion(heading ? undefined : { subject: id, version: `${revision},${attempt}`, ask }, setAnswer);
+  useQuestion(heading ? undefined : { subject: id, version: `${overview.revision},${attempt}`, ask }, setAnswer);
 
   const detail = heading ? undefined : answer?.value;
   const shownRow = detail?.row.id;
@@ -42,7 +49,7 @@ export function DetailPane({ selected: { id, heading }, revision, pending, paneR
   function drawAbsence() {
     if (heading) return <Notice icon="layers" title={heading.title} text={heading.reason} />;
     if (!answer) return <Notice icon="loading" title="Loading…" />;
-    if (answer.error === undefined) return <Notice icon="info" title="This row is not in the evidence now" />;
+    if (answer.error === undefined) return <Notice icon="info" title={NO_DETAIL[overview.state]} />;
     return (
       <Notice icon="error" title="The details could not be loaded" text={answer.error}>
         <Button onClick={() => setAttempt(attempt + 1)}>Try Again</Button>

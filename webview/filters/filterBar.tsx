@@ -88,8 +88,15 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
         {choices > 0 && <span class="number">{choices}</span>}
       </button>
       <div class={isFiltered(query) ? 'shown' : 'shown wide-only'}>
-        <span class="muted" role={isFiltered(query) ? 'status' : undefined} data-testid="total" data-total={total}>
-          {total !== undefined && plural(total, isFiltered(query) ? 'matching row' : 'row')}
+        <span
+          class="muted"
+          role="status"
+          aria-busy={overview.state === 'working'}
+          data-testid="total"
+          data-total={total}
+        >
+          {total !== undefined &&
+            plural(total, isFiltered(query) && overview.state === 'done' ? 'matching row' : 'row')}
         </span>
         {isFiltered(query) && (
           <LinkButton action="clearFilters" onClick={() => onRefine(NO_FILTERS)}>

@@ -86,7 +86,8 @@ export function OverviewStrip({ strip, range, onRange }: Props) {
           </span>
         ) : (
           <span class="legend" aria-hidden="true">
-            <i class="denied-mark" /> denied <i class="failed-mark" /> failed <span>· drag to select a range</span>
+            <i class="denied-mark" /> denied <i class="failed-mark" /> failed or invalid{' '}
+            <span>· drag to select a range</span>
           </span>
         )}
         <span class="wide-only">{formatMoment(strip.to)}</span>
@@ -116,7 +117,7 @@ function describeBin(strip: Strip, index: number): string {
   const counts = [
     plural(calls, 'call'),
     denied && `${formatCount(denied)} denied`,
-    failed && `${formatCount(failed)} failed`,
+    failed && `${formatCount(failed)} failed or invalid`,
   ];
   return `${formatSpan(rangeOf(strip, index, index))}: ${counts.filter(Boolean).join(', ')}`;
 }

@@ -80,13 +80,13 @@ export function Header({ overview, query, onRefine }: Props) {
   );
 }
 
-/** The colour follows the tone, not the verdict: verified receipts with a missing response are not green. */
+/** A verdict has the colour that it has in the rows, but verified receipts with a missing response are not green. */
 function lookOf({ state, verdict, tone }: Overview): Look {
   if (state === 'unreadable') return { label: 'Unreadable', icon: 'circle-slash', tone };
   if (verdict) {
     const look = VERDICTS[verdict];
     if (verdict === 'verified' && tone !== 'good') return { ...look, icon: 'warning', tone };
-    return { ...look, tone: tone === 'neutral' && look.tone === 'info' ? 'info' : tone };
+    return verdict === 'verified' || tone === 'bad' ? { ...look, tone } : look;
   }
   if (state === 'working') return { ...CHECKING, icon: 'loading', tone };
   return { label: state === 'cancelled' ? 'Cancelled' : 'No verdict', icon: 'debug-stop', tone };

@@ -101,7 +101,8 @@ function NoRows({ overview: { state }, query, rows, onRefine }: Props) {
     );
   }
   if (state === 'working') return <Notice icon="loading" title="Reading…" text="Rows appear as they are found." />;
-  if (state === 'cancelled') return <Notice icon="debug-stop" title="Cancelled before any row was read" />;
+  if (state === 'cancelled')
+    return <Notice icon="debug-stop" title="Verification was cancelled" text="Verify again to see the rows." />;
   return (
     <Notice icon="inbox" title="No receipts or calls" text="Add receipts, a run or its scans to see a timeline.">
       <ActionButton action="addFiles" />

@@ -15,6 +15,11 @@ export interface Selected {
 
 export type Selection = ReturnType<typeof useSelection>;
 
+interface Found {
+  row: string;
+  index: number;
+}
+
 interface Options {
   overview: Overview;
   query: Query;
@@ -28,7 +33,10 @@ export function useSelection(options: Options) {
   const { overview, query, rows, hostSelection } = options;
   const [selected, setSelected] = useSaved<Selected | undefined>('selected', undefined);
   const [announcement, announce] = useState('');
-  const seek = useSeeking(options);
+  const seek = useSeeking(options, ({ row, index }, sought) => {
+    // A receipt that was joined into a call is found under the call's id.
+    if (selected?.id === sought) select({ id: row }, index);
+  });
 
   // Moves run in order, each from where the last one ended, so that keys pressed during a request are not lost.
   const moves = useRef(Promise.resolve());
@@ -82,7 +90,10 @@ export function useSelection(options: Options) {
 
   const firstQuery = useRef(query);
   useLayoutEffect(() => {
-    if (selected && query !== firstQuery.current) seek(selected.id, false);
+    if (!selected || query === firstQuery.current) return;
+    // A heading belongs to one query.
+    if (selected.heading) setSelected(undefined);
+    else seek(selected.id, false);
   }, [query]);
 
   useLayoutEffect(() => {
@@ -101,10 +112,13 @@ export function useSelection(options: Options) {
   };
 }
 
-/** Scrolls to a row once the rows of the current query are there. With `insists`, it lifts filters and waits for it. */
-function useSeeking({ overview, query, rows, onRefine }: Options): (row: string, insists: boolean) => void {
+/** Finds a row once the rows of the current query are there. With `insists`, it lifts filters and waits for it. */
+function useSeeking(
+  { overview, query, rows, onRefine }: Options,
+  onFound: (found: Found, sought: string) => void,
+): (row: string, insists: boolean) => void {
   const [sought, setSought] = useState<{ row: string; insists: boolean; serial: number }>();
-  const [answer, setAnswer] = useState<Answer<{ index: number } | undefined>>();
+  const [answer, setAnswer] = useState<Answer<Found | undefined>>();
   const serial = useRef(0);
   const subject = JSON.stringify([sought, query]);
   useQuestion(
@@ -119,9 +133,9 @@ function useSeeking({ overview, query, rows, onRefine }: Options): (row: string,
   );
   useLayoutEffect(() => {
     if (!sought || answer?.subject !== subject) return;
-    if (answer.value) rows.reveal(answer.value.index);
-    else if (sought.insists && isFiltered(query)) return onRefine(NO_FILTERS);
+    if (answer.value) onFound(answer.value, sought.row);
     else if (sought.insists && overview.state === 'working') return;
+    else if (sought.insists && isFiltered(query)) return onRefine(NO_FILTERS);
     setSought(undefined);
   }, [answer]);
   return (row, insists) => setSought({ row, insists, serial: ++serial.current });

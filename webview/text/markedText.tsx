@@ -18,7 +18,7 @@ export function Fields({ fields }: { fields: Field[] }) {
         {shown.map(({ name, value }) => (
           <div class={name && !value.quotedFrom ? 'field' : 'field whole'} data-testid="field">
             <dt hidden={!name}>
-              <bdi>{name}</bdi>
+              <bdi>{name.split(/(?<=\.)/).flatMap((part) => [part, <wbr />])}</bdi>
             </dt>
             <dd>
               <Marked text={value} />
