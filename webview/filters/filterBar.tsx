@@ -20,6 +20,7 @@ interface Props {
 export function FilterBar({ overview, query, total, searchRef, onRefine, onDenial, onLeaveSearch }: Props) {
   const [isOpen, setOpen] = useSaved('filtersOpen', false);
   const choices = countChoices(query);
+  const isCounted = overview.state === 'done' || overview.denials > 0;
   const onSearchKey = (event: KeyboardEvent) => {
     if (event.isComposing) return;
     if (event.key === 'Escape' && query.search) onRefine({ search: undefined });
@@ -55,7 +56,7 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
           onClick={() => onRefine({ deniedOnly: !query.deniedOnly })}
         >
           <Icon name="circle-slash" tone={overview.denials ? 'bad' : 'neutral'} />
-          Denied only <span class="number">{formatCount(overview.denials)}</span>
+          Denied only {isCounted && <span class="number">{formatCount(overview.denials)}</span>}
         </button>
         <IconButton
           icon="arrow-up"

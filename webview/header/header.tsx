@@ -26,6 +26,7 @@ export function Header({ overview, query, onRefine }: Props) {
   const suggested: Action[] = overview.suggested.filter((action) => action !== 'cancel');
   const problems = findings.filter(({ state }) => state === 'fail' || state === 'unchecked');
   const isReadable = state !== 'unreadable';
+  const hasResults = state === 'done' || findings.length + overview.signers.length + overview.counts.length > 0;
   return (
     <header class={`header ${look.tone}`}>
       <div class="summary">
@@ -58,7 +59,7 @@ export function Header({ overview, query, onRefine }: Props) {
           </div>
         )}
         <Findings findings={problems} limit={2} />
-        {isReadable && (
+        {hasResults && (
           <>
             <div class="tally">
               <Counts overview={overview} query={query} onRefine={onRefine} />
