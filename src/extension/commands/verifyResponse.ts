@@ -30,8 +30,7 @@ export async function verifyActive(services: Services): Promise<void> {
 }
 
 /** Without a row, compares with every receipt in the timeline. */
-export async function verifyRow(services: Services, timeline: Timeline, row?: string): Promise<void> {
-  const { session } = timeline;
+export async function verifyRow(services: Services, { session }: Timeline, row?: string): Promise<void> {
   const responses = await pickResponses(session.evidence.inputs);
   if (!responses) return;
   const response = await soleResponse(services, responses);
@@ -42,10 +41,6 @@ export async function verifyRow(services: Services, timeline: Timeline, row?: st
       session.isLive
         ? services.engine.call('match', { response, against: { session: session.id, row } }, options)
         : matchUnopened(services, session.evidence, response, row, options),
-    showRow: (row) =>
-      services.timelines.all.includes(timeline)
-        ? timeline.show(row)
-        : services.timelines.open(session.evidence, { row }),
   });
 }
 
@@ -82,7 +77,6 @@ async function verifyPair(services: Services, inputs: Input[], responses: Input[
       row === undefined
         ? services.engine.call('match', { response, against: { inputs } }, options)
         : matchUnopened(services, { inputs }, response, row, options),
-    showRow: (row) => services.timelines.open({ inputs }, { row }),
   });
 }
 

@@ -15,8 +15,6 @@ export interface Comparison {
   response: Input;
   /** Runs again whenever trust changes, since a receipt's verdict is part of the answer. */
   run(options: CallOptions): Promise<MatchAnswer>;
-  /** Opens the timeline that the answer's rows belong to, where that is not simply the receipt's own file. */
-  showRow?(row: string): Promise<void> | void;
 }
 
 interface MatchHost {
@@ -108,10 +106,9 @@ export class MatchPanel implements vscode.Disposable {
 
   private async openReceipt(path: string, row: string): Promise<void> {
     if (!this.shown) return;
-    const { comparison, answer } = this.shown;
+    const { answer } = this.shown;
     // The page may open only what the answer names.
     if (![...answer.receipts, ...answer.others].some((receipt) => receipt.path === path)) return;
-    if (comparison.showRow) await comparison.showRow(row);
-    else await this.host.timelines.open({ inputs: [{ path }] }, { row });
+    await this.host.timelines.open({ inputs: [{ path }] }, { row });
   }
 }

@@ -18,10 +18,6 @@ export class Timelines implements vscode.CustomReadonlyEditorProvider, vscode.Di
 
   constructor(private readonly host: TimelineHost) {}
 
-  get all(): Timeline[] {
-    return [...this.opened.keys()];
-  }
-
   get active(): Timeline | undefined {
     return this.all.find(({ panel }) => panel.active);
   }
@@ -58,6 +54,10 @@ export class Timelines implements vscode.CustomReadonlyEditorProvider, vscode.Di
 
   dispose(): void {
     this.registration.dispose();
+  }
+
+  private get all(): Timeline[] {
+    return [...this.opened.keys()];
   }
 
   private attach(panel: vscode.WebviewPanel, evidence: Evidence, row?: string): void {
