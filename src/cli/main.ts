@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { Inspector } from '../core/inspection/inspector';
@@ -28,6 +29,8 @@ async function main(args: string[]): Promise<number> {
   const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));
   const request = { inputs, heads, responses: options.responses?.map((path) => ({ path })) };
   const trust = trustOf(options);
+  const absent = options.responses?.find((path) => !existsSync(path));
+  if (absent !== undefined) throw new InputError(`${visible(absent)} cannot be read: it does not exist.`);
   const pool = new Pool(join(__dirname, 'worker.js'));
   const inspection = await withProgress((onProgress) => new Inspector(pool).inspect(request, trust, { onProgress }));
   pool.close();

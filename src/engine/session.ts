@@ -6,9 +6,9 @@ import { InputError } from '../core/limits';
 import { summarise } from '../core/report/summary';
 import { visible } from '../core/text/visible';
 import { detailOf } from '../core/timeline/detail';
-import { pendingPage } from '../core/timeline/rows';
+import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
-import type { Detail, Evidence, Overview, Page, Progress, Query, Row } from '../protocol';
+import type { Detail, Evidence, Overview, Page, Progress, Query } from '../protocol';
 import { watchPath } from './watch';
 
 export interface Services {
@@ -115,21 +115,17 @@ export class Session {
   rows(query: Query, start: number, count: number): Page {
     if (this.timeline) {
       const page = this.timeline.page(query, start, count);
-      return this.state === 'done' ? page : { ...page, rows: page.rows.map(withoutVerdict) };
+      return this.state === 'done' ? page : { ...page, rows: page.rows.map(unjudgedRow) };
     }
     this.inspector.focus = start;
     return pendingPage(this.state === 'working' ? this.inspector.files : [], start, count);
   }
 
   detail(row: string): Detail | undefined {
-    const item = this.timeline?.find(row);
-    const detail = this.timeline && item && detailOf(item, this.timeline.inspection);
-    if (!detail || this.state === 'done') return detail;
-    return {
-      ...detail,
-      row: withoutVerdict(detail.row),
-      receipts: detail.receipts.map((receipt) => ({ ...receipt, verdict: undefined })),
-    };
+    if (!this.timeline) return pendingDetail(this.state === 'working' ? this.inspector.files : [], row);
+    const item = this.timeline.find(row);
+    const detail = item && detailOf(item, this.timeline.inspection);
+    return detail && this.state !== 'done' ? unjudgedDetail(detail) : detail;
   }
 
   private holdsHead(head: string): boolean {
@@ -166,8 +162,7 @@ export class Session {
           headline: 'Verifying…',
           advice: undefined,
           suggested: [],
-          facts: [],
-          counts: [],
+          facts: this.settled.facts.map((fact) => ({ ...fact, tone: 'neutral' })),
           progress,
         });
     };
@@ -231,10 +226,6 @@ export class Session {
     const files = this.evidence.inputs.slice(0, SHOWN).map(labelOf);
     this.publish({ ...overview, state, files, revision: ++this.revision });
   }
-}
-
-function withoutVerdict(row: Row): Row {
-  return { ...row, verdict: undefined };
 }
 
 /** The stack without its message, which may quote the evidence. */

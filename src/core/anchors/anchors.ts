@@ -33,8 +33,8 @@ const MAX_ANCHORS = 16;
 const STALE_AFTER = 7 * 24 * 3_600_000;
 const CHECK_IN = { pass, fail, note };
 
-const UNPROVED = 'No time is proved, so `issued_at` is only the issuer’s claim.';
-const NO_ANCHORS = 'The receipt has no anchors, so `issued_at` is only the issuer’s claim.';
+const UNPROVED = 'No time is proved, so the time that it gives is only the issuer’s claim.';
+const NO_ANCHORS = 'The receipt has no anchors, so its time is only the issuer’s claim.';
 
 const NOT_AN_OBJECT: Finding = { state: 'fail', message: 'The anchor is not an object.' };
 const UNTYPED: Finding = { state: 'note', message: 'The anchor does not name its type.' };
@@ -59,7 +59,7 @@ export function checkAnchors(subject: AnchorSubject, trust: TimeTrust, now: numb
   const { path } = subject;
   const anchors = subject.anchors ?? [];
   if (!Array.isArray(anchors)) {
-    return { checks: [fail('anchor', '`anchors` is not a list.', path), note('proven_time', UNPROVED, path)] };
+    return { checks: [fail('anchor', 'Its anchors member is not a list.', path), note('proven_time', UNPROVED, path)] };
   }
   if (anchors.length === 0) return { checks: [note('proven_time', NO_ANCHORS)] };
 
@@ -79,7 +79,8 @@ export function checkAnchors(subject: AnchorSubject, trust: TimeTrust, now: numb
     checks.push(note('proven_time', [UNPROVED, ...wanted].join(' '), path));
     return { checks };
   }
-  checks.push(pass('proven_time', `A time by which the receipt existed is proved by ${provenTime.by}.`, path));
+  const witnesses = [...new Set(proofs.map((proof) => proof.provenTime.by))].join(', and by ');
+  checks.push(pass('proven_time', `A time by which the receipt existed is proved by ${witnesses}.`, path));
   return { checks: [...checks, ...postdating(subject, proofs)], provenTime };
 }
 
@@ -111,6 +112,6 @@ function postdating({ issuedAt, path }: AnchorSubject, proofs: Proof[]): Check[]
   const exceeded = proofs.find(({ provenTime, tolerance }) => issuedAt > provenTime.time + tolerance)?.provenTime;
   if (!exceeded) return [];
   const lead = formatDuration(issuedAt - exceeded.time);
-  const message = `\`issued_at\` is ${lead} after the time proved by ${exceeded.by}, when the receipt already existed.`;
+  const message = `Its claimed time is ${lead} after the time proved by ${exceeded.by}, when the receipt already existed.`;
   return [note('proven_time', message, path, 'Rely on the proven time, and ask the issuer about its clock.')];
 }

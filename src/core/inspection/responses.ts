@@ -75,6 +75,7 @@ export async function findResponses(
   const bound = new Set(possible.filter((file) => roles.get(file) !== 'companion' && binderOf(file)));
   // A receipt that is itself only a response vouches for nothing.
   responses.boundFiles = [...bound].filter((file) => !bound.has(binderOf(file) as EvidenceFile));
+  responses.areSupplied ||= responses.boundFiles.some((file) => file.isMember);
   return responses;
 }
 

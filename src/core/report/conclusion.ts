@@ -44,7 +44,7 @@ export function conclude(
       headline: isMixed ? `${are(some)} not signed.` : `Nothing here is signed. ${describeCalls(inspection)}`.trim(),
       advice: isMixed
         ? 'Ask the issuer for the signed receipts.'
-        : 'Anyone could have written or changed it. Add its scans or receipts to confirm what it says.',
+        : 'Anyone could have written or changed it. Each call shows whether a second record confirms it.',
       suggested: isMixed ? [] : ['addFiles'],
     };
   }
@@ -52,7 +52,11 @@ export function conclude(
   const problem = first
     ? firstProblem(first)
     : checks.find(({ state }) => state === (verdict === 'invalid' ? 'fail' : 'unchecked'));
-  const state = verdict === 'invalid' ? `${are(some)} invalid.` : `${some} could not be verified.`;
+  const isEvery = deciding.length === entries.length && entries.length > 1;
+  const unverified = isEvery
+    ? `None of the ${plural(entries.length, 'receipt')} could be verified.`
+    : `${some} could not be verified.`;
+  const state = verdict === 'invalid' ? `${are(some)} invalid.` : unverified;
   const place =
     first && entries.length > 1
       ? `${capitalised(nameOf(first, inspection.files.length === 1 ? first : undefined))}: `

@@ -109,7 +109,7 @@ function describeMatch(candidate: Candidate, claims: Claim[], inspections: reado
     ? 'That digest is not signed, so it proves nothing.'
     : best.verdict === 'verified'
       ? 'The receipt is verified.'
-      : `But the receipt is ${best.verdict}.`;
+      : `But the receipt is ${best.verdict === 'self-consistent' ? 'only ' : ''}${best.verdict}.`;
   const guessed = guessableValue(digest);
   const around = inspections.find(({ entries }) => entries.includes((claims[0] as Claim).entry));
   const notes = [

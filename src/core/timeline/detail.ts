@@ -22,7 +22,7 @@ const MEANINGS: Record<Verdict, string> = {
 };
 
 /** Reads the item's receipts again, so that only their summaries need be kept. */
-export function detailOf(item: Item, { coverage }: Inspection): Detail {
+export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>): Detail {
   const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
   const told = item.activity?.explain();
   const stories = read.flatMap(({ entry, receipt }) => {

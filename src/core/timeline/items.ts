@@ -1,5 +1,5 @@
 // Joins receipts and unsigned activity into one list of calls and events, on evidence alone.
-import type { Activity, Basis, Outcome } from '../calls';
+import { isDenial, type Activity, type Basis, type Outcome } from '../calls';
 import { isAuthentic, signatureHolds, type Entry, type Origin } from '../checks/evidence';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
@@ -49,10 +49,9 @@ export function buildItems({ entries, companions, activities, coverage }: Inspec
   return sorted.flatMap(({ item }) => [...breaksBefore(item), item]);
 }
 
-function itemOf(entry: Entry, coverage: Coverage): Item {
+export function itemOf(entry: Entry, coverage: Coverage): Item {
   const { summary, verdict } = entry;
   const call = summary && (entry.openings ?? []).reduce((known, { call }) => ({ ...known, ...call }), summary.call);
-  const isFinished = call?.role === 'result' || call?.outcome === 'observed';
   return {
     id: idOf(entry),
     kind: call && call.role !== 'other' ? 'call' : 'record',
@@ -66,7 +65,7 @@ function itemOf(entry: Entry, coverage: Coverage): Item {
     outcome: call?.outcome,
     basis: signatureHolds(entry) ? 'signed' : 'inferred',
     verdict,
-    reason: isFinished ? undefined : call?.reason,
+    reason: call?.reason,
     flag: call?.flag,
     response: responseStateOf(entry, coverage),
   };
@@ -165,22 +164,29 @@ function joinByDigest(receipts: Item[], activities: readonly Activity<Origin>[])
   for (const [digest, [match, ...more]] of matches) {
     const [receipt, ...others] = bound.get(digest) ?? [];
     if (!match || !receipt || more.length + others.length > 0) continue;
-    const { item, candidate } = match;
-    const inFile = candidate.result === 'match' ? 'matched' : 'partial';
-    const isSigned = receipt.basis === 'signed' && receipt.outcome === item.outcome;
-    Object.assign(item, {
-      entries: receipt.entries,
-      verdict: receipt.verdict,
-      boundAs: candidate,
-      flag: item.flag ?? receipt.flag,
-    });
-    Object.assign(item, {
-      basis: isSigned ? 'signed' : item.basis,
-      response: receipt.response === 'awaited' ? inFile : receipt.response,
-    });
+    bind(match.item, receipt, match.candidate);
     joined.add(receipt);
   }
   return [receipts.filter((item) => !joined.has(item)), items];
+}
+
+/** The digest covers the result alone. Where the export says anything else than the receipt, the receipt stands. */
+function bind(item: Item, receipt: Item, boundAs: Candidate): void {
+  const isNamed = !receipt.title.startsWith('unnamed ');
+  const disagrees = (isNamed && item.title !== receipt.title) || (isDenial(receipt.outcome) && !isDenial(item.outcome));
+  const outcome = isDenial(receipt.outcome) ? receipt.outcome : item.outcome;
+  const inExport = boundAs.result === 'match' ? 'matched' : 'partial';
+  Object.assign(item, {
+    entries: receipt.entries,
+    verdict: receipt.verdict,
+    boundAs,
+    outcome,
+    title: isNamed ? receipt.title : item.title,
+    agent: receipt.agent ?? item.agent,
+    flag: disagrees ? 'the export disagrees with the receipt' : (item.flag ?? receipt.flag),
+    basis: receipt.basis === 'signed' && receipt.outcome === outcome ? 'signed' : item.basis,
+    response: receipt.response === 'awaited' ? inExport : receipt.response,
+  } satisfies Partial<Item>);
 }
 
 function breaksBefore(item: Item): Item[] {

@@ -1,0 +1,133 @@
+import { describe, expect, test } from 'vitest';
+import { inspect, problemsOf } from '../../support/inspect';
+import { jsonLines, scratch } from '../../support/scratch';
+import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf } from '../../support/story';
+import { tarOf } from '../../support/tar';
+
+const responses = [{ rows: [1] }, { rows: [2] }];
+const receipts = receiptsWith(...responses.map((response) => resultOf(response)));
+const pack = packOf(receipts);
+const tallyOf = ({ coverage: { tally } }) => tally && { ...tally, unclaimed: tally.unclaimed.length };
+
+const FORMS = {
+  folder(entries) {
+    const { folder, save } = scratch();
+    for (const [name, content] of entries) save(name, content);
+    return folder;
+  },
+  tar: async (entries) => scratch().save('evidence.bin', await tarOf(entries)),
+  tgz: async (entries) => scratch().save('evidence.bin', await tarOf(entries, { gzip: true })),
+};
+
+describe.each(Object.entries(FORMS))('a %s', (_, make) => {
+  const open = async (entries, options = { keys }) => inspect([await make(entries)], options);
+
+  test('is read by content, and its responses are matched', async () => {
+    const inspection = await open([
+      ['x/1', pack],
+      ['b', responses[0]],
+      ['c', responses[1]],
+      ['.DS_Store', 'junk'],
+    ]);
+    expect(inspection.verdict).toBe('verified');
+    expect(tallyOf(inspection)).toEqual({ matched: 2, missing: 0, unclaimed: 0 });
+  });
+
+  test('shows an altered response as a gap', async () => {
+    const inspection = await open([
+      ['pack', pack],
+      ['b', responses[0]],
+      ['c', { rows: [3] }],
+    ]);
+    expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 1, unclaimed: 1 });
+  });
+
+  test('with nothing but receipts and keys has no gap, and trusts none of its keys', async () => {
+    const inspection = await open(
+      [
+        ['log', jsonLines(receipts)],
+        ['k', keys[0]],
+      ],
+      {},
+    );
+    expect([inspection.verdict, tallyOf(inspection)]).toEqual(['self-consistent', undefined]);
+  });
+
+  test.each([
+    ['altered', altered(receiptsWith({ nonce: 'other' })[0]), 'invalid'],
+    ['stripped of its signature', { payload: receipts[0].payload }, 'unsigned'],
+    ['cut short', JSON.stringify(pack).slice(0, 900), 'unverifiable'],
+    ['saved as UTF-16', Buffer.from(`\ufeff${JSON.stringify(pack)}`, 'utf16le'), 'unverifiable'],
+    ['hidden behind padding', { pad: 'x'.repeat(3_000_000), ...altered(receipts[0]) }, 'invalid'],
+  ])('counts a receipt that is %s, under any name', async (_, content, verdict) => {
+    expect(
+      (
+        await open([
+          ['pack', pack],
+          ['._notes', content],
+        ])
+      ).verdict,
+    ).toBe(verdict);
+  });
+
+  test('takes a file shaped like a receipt for a response if a signed digest binds it', async () => {
+    const response = altered(receiptsOf(1)[0]);
+    const inspection = await open([
+      ['log', jsonLines(receiptsWith(resultOf(response)))],
+      ['response', response],
+    ]);
+    expect([inspection.verdict, inspection.entries.length]).toEqual(['verified', 1]);
+    expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 0, unclaimed: 0 });
+  });
+});
+
+describe('an archive', () => {
+  test('with two entries of one name is reported', async () => {
+    const inspection = await inspect(
+      [
+        await FORMS.tar([
+          ['pack', pack],
+          ['a', responses[0]],
+          ['./a', responses[1]],
+        ]),
+      ],
+      { keys },
+    );
+    expect([inspection.verdict, ...problemsOf(inspection)]).toEqual(['unverifiable', 'unchecked file']);
+  });
+
+  test('has its links named and not followed', async () => {
+    const link = { name: 'link', type: 'symlink', linkname: scratch().save('outside', responses[0]) };
+    const inspection = await inspect([await FORMS.tar([['pack', pack], [link], ['../../c', responses[1]]])], { keys });
+    expect(tallyOf(inspection)).toMatchObject({ matched: 1, missing: 1 });
+    expect(inspection.checks.map(({ message }) => message)).toContainEqual(expect.stringMatching(/not followed: link/));
+  });
+
+  test('that is cut short shows what came before, and is not verified', async () => {
+    const whole = await tarOf([
+      ['pack', pack],
+      ['b', 'x'.repeat(5000)],
+    ]);
+    const inspection = await inspect([scratch().save('cut.tar', whole.subarray(0, -4000))], { keys });
+    expect([inspection.verdict, inspection.entries.length]).toEqual(['unverifiable', 2]);
+  });
+});
+
+describe('supplied responses', () => {
+  test('that match only in part leave a gap', async () => {
+    const inspection = await inspect([pack], {
+      keys,
+      responses: [responses[0], { jsonrpc: '2.0', id: 1, result: responses[1] }],
+    });
+    expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 1, unclaimed: 0 });
+  });
+
+  test('in an empty folder are all missing', async () => {
+    expect(tallyOf(await inspect([pack], { keys, responses: [scratch().folder] }))).toMatchObject({ missing: 2 });
+  });
+
+  test('serve every receipt that binds them', async () => {
+    const twice = receiptsWith(resultOf(null), resultOf(null));
+    expect(tallyOf(await inspect([twice], { keys, responses: [{ text: 'null' }] }))).toMatchObject({ matched: 2 });
+  });
+});

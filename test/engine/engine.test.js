@@ -1,0 +1,183 @@
+import { appendFileSync, rmSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Peer } from '../../src/peer';
+import { built } from '../support/inspect';
+import { jsonLines, scratch } from '../support/scratch';
+import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf, signer } from '../support/story';
+import { tarOf } from '../support/tar';
+
+/** The engine as the extension host runs it. */
+function startEngine(trustFolder = scratch().folder) {
+  const worker = new Worker(built('engine.js'), { workerData: { trustFolder } });
+  const overviews = [];
+  const handlers = { overview: ({ overview }) => void overviews.push(overview), trustChanged() {}, log() {} };
+  const peer = new Peer((message) => worker.postMessage(message), handlers);
+  worker.on('message', (message) => peer.receive(message));
+  onTestFinished(() => worker.terminate());
+  const call = (method, request) => peer.call(method, request && { session: 1, ...request });
+  return {
+    call,
+    overviews,
+    open: (...paths) => call('open', { evidence: { inputs: paths.map((path) => ({ path })) } }),
+    shows: (expected) => vi.waitFor(() => expect(overviews.at(-1)).toMatchObject(expected), { timeout: 30_000 }),
+    rows: async () => (await call('rows', { query: {}, start: 0, count: 100 })).rows,
+    async trust(from) {
+      const { offer, entries } = await peer.call('offerTrust', from);
+      await call('trust', { offer, ids: entries.map(({ id }) => id) });
+      return entries;
+    },
+  };
+}
+
+const file = (content, name = 'evidence.json') => scratch().save(name, content);
+const receipts = receiptsOf(3);
+
+describe('trust', () => {
+  test('in a carried key is offered with its thumbprint, and reaches every window', async () => {
+    const { folder } = scratch();
+    const [one, other, path] = [startEngine(folder), startEngine(folder), file(packOf(receipts))];
+    await Promise.all([one.open(path), other.open(path)]);
+    await other.shows({ verdict: 'self-consistent', tone: 'warning' });
+    const entries = await one.trust({ session: 1 });
+    expect(entries).toMatchObject([{ label: signer.organization, fingerprint: expect.stringMatching(/^sha256:/) }]);
+    await other.shows({ verdict: 'verified', tone: 'good' });
+    expect(await other.call('listTrust', null)).toEqual(entries);
+    await other.call('removeTrust', { ids: [entries[0].id] });
+    await one.shows({ verdict: 'self-consistent' });
+  });
+
+  test('is not given by an offer alone', async () => {
+    const engine = startEngine();
+    await engine.call('offerTrust', { path: file(keys[0]) });
+    expect(await engine.call('listTrust', null)).toEqual([]);
+  });
+});
+
+describe('a session', () => {
+  test('follows a log as it grows, and when it vanishes', async () => {
+    const [engine, path] = [startEngine(), file(jsonLines(receipts.slice(0, 2)))];
+    await engine.trust({ path: file(keys[0]) });
+    await engine.open(path);
+    await engine.shows({ counts: [{ value: 'verified', count: 2 }] });
+    const line = jsonLines([receipts[2]]);
+    appendFileSync(path, line.slice(0, 300));
+    await engine.shows({ verdict: 'unverifiable', headline: expect.stringContaining('cut short') });
+    appendFileSync(path, line.slice(300));
+    await engine.shows({ verdict: 'verified', counts: [{ count: 3 }] });
+    rmSync(path);
+    await engine.shows({ state: 'unreadable', headline: expect.stringContaining('does not exist') });
+    expect(await engine.rows()).toEqual([]);
+  });
+
+  test('gives no verdict while it works or once cancelled, and can start again', async () => {
+    const engine = startEngine();
+    await engine.open(file(packOf(receiptsOf(4000))));
+    await engine.shows({ state: 'working', progress: { label: 'Verifying' } });
+    const [rows] = await Promise.all([engine.rows(), engine.call('cancel', {})]);
+    expect(rows.map(({ verdict }) => verdict)).toEqual(Array(100).fill(undefined));
+    await engine.shows({ state: 'cancelled' });
+    expect(engine.overviews.filter(({ verdict }) => verdict)).toEqual([]);
+    await engine.call('verifyAgain', {});
+    await engine.shows({ state: 'done', counts: [{ count: 4000 }] });
+  });
+
+  test('is not green while a response is missing', async () => {
+    const engine = startEngine();
+    await engine.trust({ path: file(keys[0]) });
+    await engine.open(file(receiptsWith(resultOf(1), resultOf(2))));
+    await engine.shows({ tone: 'good' });
+    await engine.call('add', { evidence: { inputs: [], responses: [{ path: file('1') }] } });
+    await engine.shows({ verdict: 'verified', tone: 'warning' });
+    expect((await engine.rows()).map(({ response }) => response)).toEqual(['matched', 'missing']);
+  });
+
+  test('finds the source of a failed check inside an archive', async () => {
+    const engine = startEngine();
+    const text = JSON.stringify([receipts[0], altered(receipts[1])], null, 2);
+    await engine.open(
+      file(
+        await tarOf([
+          ['log.json', text],
+          ['keys', keys[0]],
+        ]),
+      ),
+    );
+    await engine.shows({ verdict: 'invalid' });
+    const detail = await engine.call('detail', { row: (await engine.rows())[1].id });
+    const source = await engine.call('source', { place: detail.receipts[0].checks[0].place });
+    expect(source.text.split('\n')[source.range.start.line]).toContain(receipts[1].signature.sig);
+  });
+
+  test('explains a selected error', async () => {
+    const engine = startEngine();
+    await engine.call('open', { evidence: { inputs: [], pasted: 'ERROR shield: tool call blocked: reflex fired' } });
+    await engine.shows({ verdict: 'unsigned', denials: 1 });
+  });
+});
+
+describe('a response', () => {
+  const log = receiptsWith(resultOf({ n: 1 }), resultOf({ n: 2 }));
+
+  test('is found by digest among files of any name', async () => {
+    const [engine, path] = [startEngine(), file(packOf(log), 'notes.txt')];
+    const paths = [file(packOf(receipts)), file('not JSON'), path];
+    const search = (text) => engine.call('search', { response: { name: 'selection', text }, paths });
+    expect(await search('{ "n": 2 }')).toMatchObject({
+      result: 'match',
+      tone: 'warning',
+      receipts: [{ index: 1, path }],
+    });
+    expect(await search('{ "n": 3 }')).toMatchObject({ result: 'no-digest', receipts: [] });
+  });
+
+  test('that belongs to another row says which', async () => {
+    const engine = startEngine();
+    await engine.open(file(log));
+    await engine.shows({ state: 'done' });
+    const answer = await engine.call('match', {
+      response: { path: file({ n: 2 }) },
+      against: { session: 1, row: (await engine.rows())[0].id },
+    });
+    expect(answer).toMatchObject({ result: 'mismatch', receipts: [{ index: 0 }], others: [{ index: 1 }] });
+  });
+
+  test('is told from receipts and collections by content', async () => {
+    const inputs = [
+      file(log[0]),
+      file(jsonLines(log)),
+      file(packOf(log)),
+      file({ payload: { n: 1 } }),
+      scratch().folder,
+    ];
+    const kinds = await startEngine().call('classify', { inputs: inputs.map((path) => ({ path })) });
+    expect(kinds).toEqual(['receipts', 'receipts', 'receipts', 'other', 'collection']);
+  });
+});
+
+describe('annotations', () => {
+  test('lie on the exact member, in a receipt and in the pack around it', async () => {
+    const pack = packOf(receipts);
+    pack.receipts[1].agent_id = 'agt_é😀';
+    const text = JSON.stringify(pack, null, 2).replaceAll('\n', '\r\n');
+    const { problems, lenses } = await startEngine().call('annotate', { name: 'pack.json', text });
+    const marked = problems.map(({ range: { start, end } }) =>
+      text.split('\n')[start.line].slice(start.column, end.column),
+    );
+    expect(marked).toEqual(['"agent_id": "agt_é😀"', `"bundle_signature": "${pack.bundle_signature}"`]);
+    expect(lenses.map(({ title }) => title.split(/\W+/)[0])).toEqual(['Invalid', 'Self', 'Invalid', 'Self']);
+  });
+
+  test.each(['{"signature":"of a function"}', '{"receipts":[{"total":3}]}', '{"signature":'])(
+    'leave %s alone',
+    async (text) => {
+      expect(await startEngine().call('annotate', { name: 'other.json', text })).toBeUndefined();
+    },
+  );
+
+  test('explain members, but not the user’s own', async () => {
+    const [engine, text] = [startEngine(), '{"seq":1,"context":{"seq":2}}'];
+    expect(await engine.call('explainMember', { text, offset: 3 })).toMatchObject({ title: 'seq' });
+    expect(await engine.call('explainMember', { text, offset: 22 })).toBeUndefined();
+  });
+});

@@ -1,0 +1,29 @@
+import { Chain, packEntry, sealPack } from '../../scripts/mint/asqav';
+import { createSigner, digestOf, keySet } from '../../scripts/mint/keys';
+
+export const signer = createSigner('story', { algorithm: 'Ed25519' });
+export const keys = [keySet(signer)];
+
+export const resultOf = (response, more) => ({
+  type: 'protectmcp:observation:result_bound',
+  decision: 'observation',
+  result_digest: digestOf(response),
+  ...more,
+});
+
+/** One chain, with a receipt for each set of members. */
+export function receiptsWith(...members) {
+  const chain = new Chain(signer);
+  return members.map((overrides) => chain.next(overrides));
+}
+
+export const receiptsOf = (count) => receiptsWith(...Array.from({ length: count }, () => ({})));
+
+export const packOf = (receipts) =>
+  sealPack(
+    receipts.map((receipt) => packEntry(receipt, signer)),
+    signer,
+    { keys: [signer] },
+  );
+
+export const altered = (receipt) => ({ ...receipt, payload: { ...receipt.payload, tool_name: 'altered' } });
