@@ -1,9 +1,12 @@
-import { checksOf, nameOf, type Entry } from '../core/checks/evidence';
+import { checksOf, nameOf, type Entry, type EvidenceFile } from '../core/checks/evidence';
+import { getOrAdd } from '../core/collections';
 import type { Inspection } from '../core/inspection/inspector';
+import { describePlace } from '../core/inspection/locate';
 import { verifyJson } from '../core/report/json';
 import { hasResponseGap, summarise, type Summary } from '../core/report/summary';
 import { writeReport } from '../core/report/write';
 import { signedResultDigest } from '../core/responses/coverage';
+import { LineCounter } from '../core/sources/lines';
 import { formatCount, plural, visible } from '../core/text/visible';
 import { capitalised, findingsOf, TONES } from '../core/timeline/findings';
 import type { Finding } from '../core/timeline/view';
@@ -23,8 +26,14 @@ export async function verify(inspection: Inspection, options: Options): Promise<
 }
 
 function* describe(inspection: Inspection, summary: Summary, { report }: Options): Generator<string> {
-  const { verdict, entries, coverage } = inspection;
-  const { tone, headline, advice, counts, facts, findings, signers, chains } = summary;
+  yield* overviewLines(inspection, summary);
+  yield* problemLines(inspection, summary);
+  if (report !== undefined) yield `\nThe report is in ${visible(report)}.`;
+}
+
+function* overviewLines(inspection: Inspection, summary: Summary): Generator<string> {
+  const { verdict, entries } = inspection;
+  const { tone, headline, advice, counts, facts, signers, chains } = summary;
   yield `${paint(tone, paint('bold', `${MARKS[tone]} ${verdict.toUpperCase()}`))}  ${headline}`;
   if (advice) yield paint('dim', `  ${advice}${summary.suggested.includes('trustKeys') ? ' (--keys FILE)' : ''}`);
   yield '';
@@ -44,7 +53,26 @@ function* describe(inspection: Inspection, summary: Summary, { report }: Options
       `${name}: ${plural(length, 'receipt')}${firstSeq ? `, seq ${firstSeq} to ${lastSeq}` : ''}, head ${head}`,
     ),
   ]);
+}
 
+function* problemLines(inspection: Inspection, { findings }: Summary): Generator<string> {
+  const { entries, coverage } = inspection;
+  const counters = new Map<EvidenceFile, LineCounter>();
+  const findingLines = (finding: Finding): string[] => {
+    const { state, title, message, advice, place } = finding;
+    const tone = state === 'fail' ? 'bad' : state === 'unchecked' ? 'warning' : 'neutral';
+    const file = place && isProblem(finding) ? inspection.files[place.file] : undefined;
+    const where =
+      file &&
+      place &&
+      describePlace(
+        { ...place, file },
+        place.at,
+        getOrAdd(counters, file, () => new LineCounter(file.source)),
+      );
+    const more = [where && `At ${where} of ${file.label}.`, advice].filter(Boolean).join(' ');
+    return [`  ${paint(tone, `${MARKS[tone]} ${title}:`)} ${message}`, ...(more ? [paint('dim', `    ${more}`)] : [])];
+  };
   const remarks = findings.filter(({ state, code }) => state !== 'pass' && code !== 'key_trust');
   if (remarks.length > 0) yield '';
   yield* firstOf(remarks, SHOWN, 'finding', findingLines);
@@ -59,22 +87,13 @@ function* describe(inspection: Inspection, summary: Summary, { report }: Options
   yield* firstOf(troubled, SHOWN, 'receipt', (entry) => [
     '',
     `${paint('bold', capitalised(nameOf(entry)))}${entry.summary ? ` (${visible(entry.summary.call.title, 80)})` : ''}: ${paint(TONES[entry.verdict], entry.verdict)}`,
-    ...findingsOf(checksOf(entry).filter(isProblem)).flatMap(findingLines),
+    ...findingsOf(checksOf(entry).filter(isProblem), entry).flatMap(findingLines),
     ...(lacksResponse(entry)
       ? [
           `  ${paint('warning', '! Response:')} ${coverage.results.get(entry)?.candidate.caveat ?? 'No file matches its result digest.'}`,
         ]
       : []),
   ]);
-  if (report !== undefined) yield `\nThe report is in ${visible(report)}.`;
-}
-
-function findingLines({ state, title, message, advice }: Finding): string[] {
-  const tone = state === 'fail' ? 'bad' : state === 'unchecked' ? 'warning' : 'neutral';
-  return [
-    `  ${paint(tone, `${MARKS[tone]} ${title}:`)} ${message}`,
-    ...(advice ? [paint('dim', `    ${advice}`)] : []),
-  ];
 }
 
 function* firstOf<T>(

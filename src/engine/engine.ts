@@ -12,7 +12,7 @@ import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
 import { classify } from './classify';
 import { compare, inspectOnce, responseFrom, runnerFor, search } from './matching';
-import { sourceAt } from './places';
+import { LARGEST_SHOWN, sourceAt } from './places';
 import { Session, type Services } from './session';
 import { carriedSigners, TrustDesk } from './trustDesk';
 import type { TrustStore } from './trustStore';
@@ -94,6 +94,8 @@ export function createEngine(
     },
     canonicalForm({ response }, options) {
       const source = responseFrom(response);
+      if (source.size > LARGEST_SHOWN)
+        throw new InputError('The form that was hashed is shown only for files up to 20 MiB.');
       return runnerFor(source, services).run('canonicalText', { source }, options);
     },
 

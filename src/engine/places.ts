@@ -1,14 +1,14 @@
 import type { Inspection } from '../core/inspection/inspector';
+import { locate } from '../core/inspection/locate';
 import { rereadText } from '../core/inspection/reread';
 import { rangeOf } from '../core/json/positions';
 import { InputError } from '../core/limits';
-import { locate } from '../core/report/annotations';
 import { placeRange } from '../core/sources/lines';
 import { pathOf } from '../core/sources/source';
 import type { EngineApi, Place } from '../protocol';
 
 /** VS Code opens no larger file for extensions, and struggles with far smaller ones. */
-const LARGEST_OPENED = 20 * 1024 * 1024;
+export const LARGEST_SHOWN = 20 * 1024 * 1024;
 
 export function sourceAt(
   { files }: Inspection,
@@ -18,7 +18,7 @@ export function sourceAt(
   if (!file) throw new InputError('That place is no longer in the evidence.');
   const origin = { file, start, end };
   const path = pathOf(file.source);
-  const isSmall = file.source.size <= LARGEST_OPENED;
+  const isSmall = file.source.size <= LARGEST_SHOWN;
   if (path && isSmall) return { path, range: locate(origin, at) };
   if (isSmall)
     return {
@@ -29,7 +29,7 @@ export function sourceAt(
   const wrapper = file.parts.find((part) => part.wrapper?.before.start === start)?.wrapper;
   const parts = wrapper
     ? [wrapper.before, wrapper.after]
-    : [{ start, end: Math.min(Math.max(end, start + 1), start + LARGEST_OPENED) }];
+    : [{ start, end: Math.min(Math.max(end, start + 1), start + LARGEST_SHOWN) }];
   const text = parts.map((range) => rereadText({ file, ...range }) ?? '').join('[]') + (wrapper ? '}' : '');
   return {
     name: `Excerpt of ${file.label}`,

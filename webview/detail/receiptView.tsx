@@ -56,7 +56,7 @@ function SignedHeading({ holds, count }: { holds: boolean; count: number }) {
   if (holds) return <>Signed members ({formatCount(count)})</>;
   return (
     <span class="toned warning">
-      <Icon name="warning" /> Members ({formatCount(count)}): claimed, signature does not hold
+      <Icon name="warning" /> Members ({formatCount(count)}): claimed, and not shown to be signed
     </span>
   );
 }

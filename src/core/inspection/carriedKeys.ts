@@ -5,7 +5,7 @@ import type { PublicKey } from '../keys/key';
 import { readKeyFile } from '../keys/keyFile';
 import { InputError, LIMITS } from '../limits';
 import { entriesOf } from '../sources/folder';
-import { causeOf, fileSource, readRange, type Source } from '../sources/source';
+import { fileSource, readRange, unlessUnreadable, type Source } from '../sources/source';
 import { headOf, isUtf16, resemblesKeyFile } from './sniff';
 
 export const SAVE_AS_UTF8 = 'it is UTF-16 text, as Windows PowerShell writes by default. Save it as UTF-8';
@@ -21,7 +21,7 @@ export function readText(source: Source): string {
 
 /** Empty for anything but a key file. */
 export function keysOf(source: Source, head?: Buffer): PublicKey[] {
-  return orElse([], () => (resemblesKeyFile(head ?? headOf(source)) ? readKeyFile(readText(source)) : []));
+  return unlessUnreadable([], () => (resemblesKeyFile(head ?? headOf(source)) ? readKeyFile(readText(source)) : []));
 }
 
 const LISTED = 20_000;
@@ -39,7 +39,7 @@ export function keysBeside(paths: readonly string[]): PublicKey[] {
       .sort((a, b) => isLikely(b) - isLikely(a))
       .slice(0, OPENED)
       .flatMap((path) =>
-        orElse([], () => {
+        unlessUnreadable([], () => {
           const stats = lstatSync(path);
           return stats.isFile() && stats.size <= LARGEST_BESIDE ? keysOf(fileSource(path, stats)) : [];
         }),
@@ -49,20 +49,10 @@ export function keysBeside(paths: readonly string[]): PublicKey[] {
 
 function filesIn(folder: string): string[] {
   const paths: string[] = [];
-  return orElse(paths, () => {
+  return unlessUnreadable(paths, () => {
     for (const entry of entriesOf(folder)) {
       if (entry.isFile() && paths.push(join(folder, entry.name)) === LISTED) break;
     }
     return paths;
   });
-}
-
-/** A neighbour that cannot be read is no fault of the evidence. */
-function orElse<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    causeOf(error);
-    return fallback;
-  }
 }

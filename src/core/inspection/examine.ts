@@ -12,7 +12,7 @@ import type { Receipt } from '../formats/receipt';
 import { readRecord } from '../formats/record';
 import { ASQAV, writeJson } from '../json/canonical';
 import { JsonError, parseJson, type JsonDocument } from '../json/parse';
-import type { JsonPath } from '../json/value';
+import { membersOf, type JsonPath } from '../json/value';
 import type { Keyring } from '../keys/keyring';
 import { LIMITS } from '../limits';
 import type { Span } from '../sources/scan';
@@ -142,6 +142,9 @@ class Examiner {
         'error',
         unchecked('format', `It is ${name}, not a receipt.`, undefined, 'Read the error in it, and export again.'),
       );
+    if (['signature', 'signatures', 'sig', 'proof'].some((member) => member in membersOf(document.value))) {
+      return unread(hash, 'error', unchecked('format', 'It seems to be signed, in a format that is not supported.'));
+    }
     // A repeated name can hide the very member that makes it a receipt.
     const hidesReceipt = document.hasDuplicates && resemblesReceipt(document.text);
     return unread(

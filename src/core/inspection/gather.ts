@@ -171,11 +171,15 @@ function toPart(source: Source, section: Section): Part {
 function containerOf(source: Source, { wrapper }: Section): Container | undefined {
   if (!wrapper) return undefined;
   const { before, after } = wrapper;
-  const unreadable = (cause: string): Container => ({
+  const unreadable = (cause: string, offset?: number): Container => ({
     kind: 'bundle',
     members: {},
     keys: [],
-    problem: unchecked('json', `What surrounds the receipts cannot be read, so no seal can be checked: ${cause}.`),
+    problem: unchecked(
+      'json',
+      `What surrounds the receipts cannot be read, so no seal can be checked: ${cause}.`,
+      offset,
+    ),
   });
   if (before.end - before.start + after.end - after.start > LIMITS.documentBytes)
     return unreadable('it is past the limit of 256 MiB');
@@ -185,7 +189,7 @@ function containerOf(source: Source, { wrapper }: Section): Container | undefine
   try {
     return readContainer(parseJson(text));
   } catch (error) {
-    if (error instanceof JsonError) return unreadable(error.message);
+    if (error instanceof JsonError) return unreadable(error.message, error.offset);
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { digestResponse } from '../responses/candidates';
-import { causeOf, readRange, type Source } from '../sources/source';
+import { readRange, unlessUnreadable, type Source } from '../sources/source';
 import { sourceOf } from './inputs';
 import { headOf, packagingOf } from './sniff';
 
@@ -15,13 +15,10 @@ export function findMentions(
   const pattern = new RegExp(needles.map((needle) => needle.replace(/[+/]/g, '.')).join('|'));
   return paths.filter((path, index) => {
     if (index % 64 === 0) onProgress?.(index / paths.length);
-    try {
+    return unlessUnreadable(false, () => {
       const source = sourceOf({ path });
       return packagingOf(headOf(source)) !== undefined || mentions(source, pattern);
-    } catch (error) {
-      causeOf(error);
-      return false;
-    }
+    });
   });
 }
 

@@ -4,18 +4,13 @@ import type { Receipt } from '../formats/receipt';
 import { readRecord } from '../formats/record';
 import { tryParseJson } from '../json/parse';
 import { LIMITS } from '../limits';
-import { causeOf, readRange } from '../sources/source';
+import { readRange, unlessUnreadable } from '../sources/source';
 
 /** Undefined unless the bytes are still those that were checked. */
 export function rereadText({ file, start, end, hash }: Origin): string | undefined {
   if (end - start > LIMITS.documentBytes) return undefined;
-  try {
-    const bytes = readRange(file.source, start, end);
-    return hash === undefined || sha256Hex(bytes) === hash ? decodeUtf8(bytes) : undefined;
-  } catch (error) {
-    causeOf(error);
-    return undefined;
-  }
+  const bytes = unlessUnreadable(undefined, () => readRange(file.source, start, end));
+  return bytes && (hash === undefined || sha256Hex(bytes) === hash) ? decodeUtf8(bytes) : undefined;
 }
 
 export function rereadReceipt(origin: Origin): Receipt | undefined {

@@ -3,6 +3,7 @@ import type { Entry, EvidenceFile, FileCheck, Origin, Reading } from '../checks/
 import type { CortexFact } from '../formats/cortex';
 import type { Opening } from '../formats/receipt';
 import { note, unchecked } from '../verdict';
+import { describePlace } from './locate';
 
 export type Role = 'receipts' | 'companion' | 'other';
 
@@ -86,9 +87,8 @@ function describeOther(file: EvidenceFile, hasEvidence: boolean, { checks, failu
   const isText = unread.some(({ resembles }) => resembles === 'text');
   if (!first) checks.push({ ...unchecked('format', `${file.label} holds no receipts: its list is empty.`), origin });
   else if (hasEvidence && !telling) checks.push({ ...note('format', `${file.label} holds no receipts.`), origin });
-  else if (!hasEvidence && (isText || first.resembles === 'damaged')) {
-    failures.push(
-      isText ? `${file.label} cannot be read: it is not JSON.` : `${file.label} cannot be read. ${first.check.message}`,
-    );
+  else if (!hasEvidence && isText) failures.push(`${file.label} cannot be read: it is not JSON.`);
+  else if (!hasEvidence && first.resembles === 'damaged') {
+    failures.push(`${file.label} cannot be read, at ${describePlace(origin, first.check.at)}. ${first.check.message}`);
   } else checks.push({ ...first.check, message: `${file.label}: ${first.check.message}`, origin });
 }

@@ -1,10 +1,8 @@
 // Where findings lie in the text of a file.
 import { checksOf, type Entry, type Origin } from '../checks/evidence';
 import type { Inspection } from '../inspection/inspector';
-import { rereadText } from '../inspection/reread';
-import { rangeOf } from '../json/positions';
-import { LineCounter, placeRange, type LineRange } from '../sources/lines';
-import { readRange } from '../sources/source';
+import { locate } from '../inspection/locate';
+import { LineCounter, type LineRange } from '../sources/lines';
 import { visible } from '../text/visible';
 import { capitalised } from '../timeline/findings';
 import { idOf } from '../timeline/items';
@@ -18,28 +16,7 @@ export interface Annotations {
 }
 
 const MOST = 1000;
-const LARGEST_PARSED = 16 * 1024 * 1024;
 const TOP = { start: { line: 0, column: 0 }, end: { line: 0, column: 1 } };
-
-/** The range of a member in its file. Asked in file order, it reads the file once. */
-export function locate(origin: Origin, at: Check['at'], lines = new LineCounter(origin.file.source)): LineRange {
-  const wrapper = origin.file.parts.find((part) => part.wrapper?.before.start === origin.start)?.wrapper;
-  if (!wrapper) {
-    const text = (at !== undefined && origin.end - origin.start <= LARGEST_PARSED && rereadText(origin)) || ' ';
-    return placeRange(lines.positionAt(origin.start), text, rangeOf(text, at ?? []));
-  }
-  // A pack's own members are found without its receipts, which may be gigabytes.
-  const [before = '', after = ''] = [wrapper.before, wrapper.after].map(({ start, end }) =>
-    readRange(origin.file.source, start, end).toString(),
-  );
-  const range = rangeOf(`${before}[]${after}}`, Array.isArray(at) ? at : []);
-  if (range.start < before.length) return placeRange(lines.positionAt(origin.start), before, range);
-  const shift = before.length + 2;
-  return placeRange(lines.positionAt(wrapper.after.start), after, {
-    start: range.start - shift,
-    end: range.end - shift,
-  });
-}
 
 export function annotate(inspection: Inspection): Annotations | undefined {
   const { entries, checks, verdict, files } = inspection;

@@ -115,3 +115,13 @@ export function causeOf(error: unknown): string {
   if (code && syscall) return SYSTEM_ERRORS[code] ?? `the system reported ${code}`;
   throw error;
 }
+
+/** For reading that is worth trying, and no fault of the evidence if it fails. */
+export function unlessUnreadable<T>(fallback: T, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    causeOf(error);
+    return fallback;
+  }
+}

@@ -5,7 +5,7 @@ import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { signedResultDigest, type Coverage } from '../responses/coverage';
-import { textSource } from '../sources/source';
+import { textSource, type Source } from '../sources/source';
 import { isProblem, worse, type Verdict } from '../verdict';
 import type { ResponseState, Row } from './view';
 
@@ -29,6 +29,7 @@ export interface Item {
   reason?: string;
   flag?: string;
   response?: ResponseState;
+  responseFile?: Source;
 }
 
 export function idOf({ file, ordinal }: Pick<Entry, 'file' | 'ordinal'>): string {
@@ -68,6 +69,7 @@ export function itemOf(entry: Entry, coverage: Coverage): Item {
     reason: call?.reason,
     flag: call?.flag,
     response: responseStateOf(entry, coverage),
+    responseFile: coverage.results.get(entry)?.source,
   };
 }
 
@@ -109,6 +111,7 @@ function absorb(decision: Item, result: Item): void {
   decision.entries.push(...result.entries);
   decision.verdict = worse(decision.verdict ?? 'verified', result.verdict ?? 'verified');
   decision.response = result.response ?? decision.response;
+  decision.responseFile = result.responseFile ?? decision.responseFile;
   if (result.basis !== 'signed') decision.basis = 'inferred';
   if (decision.time !== undefined && (result.time ?? -Infinity) >= decision.time)
     decision.duration = (result.time ?? 0) - decision.time;

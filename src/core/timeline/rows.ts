@@ -1,6 +1,7 @@
 import { isDenial } from '../calls';
 import { checksOf, type Entry } from '../checks/evidence';
 import { tryParseJson } from '../json/parse';
+import { readRange, unlessUnreadable, type Source } from '../sources/source';
 import { glimpseOf } from '../text/glimpse';
 import { countMarks, markBody, type Marks } from '../text/marked';
 import { visible } from '../text/visible';
@@ -9,6 +10,8 @@ import type { Item } from './items';
 import type { Row } from './view';
 
 export const NAME_LENGTH = 120;
+/** A page of rows reads this much of each response at most. */
+const MARKED_BYTES = 64 * 1024;
 
 export function rowOf(item: Item): Row {
   const { id, kind, time, duration, outcome, basis, verdict, response, activity } = item;
@@ -41,7 +44,7 @@ export function firstProblem(entry: Entry): Check | undefined {
   return problems.find(({ state }) => state === 'fail') ?? problems[0];
 }
 
-function contentOf({ activity, entries }: Item): { glimpse?: string; marks?: Marks } {
+function contentOf({ activity, entries, responseFile }: Item): { glimpse?: string; marks?: Marks } {
   if (activity) {
     const texts = [activity.arguments, activity.result].filter((text) => text !== undefined);
     const glimpse = entries[0]?.summary?.glimpse ?? glimpseOfText(activity.arguments);
@@ -49,10 +52,29 @@ function contentOf({ activity, entries }: Item): { glimpse?: string; marks?: Mar
   }
   const { summary, openings } = entries[0] ?? {};
   const supplied = openings?.find(({ kind }) => kind === 'arguments')?.value;
-  return { glimpse: glimpseOfText(supplied) ?? summary?.glimpse, marks: summary?.marks };
+  return {
+    glimpse: glimpseOfText(supplied) ?? summary?.glimpse,
+    marks: sumMarks(summary?.marks, responseFile && marksIn(responseFile)),
+  };
+}
+
+function marksIn(response: Source): Marks | undefined {
+  if (response.size > MARKED_BYTES) return undefined;
+  return unlessUnreadable(undefined, () => countMarks(markBody(readRange(response).toString())));
+}
+
+function sumMarks(a: Marks | undefined, b: Marks | undefined): Marks | undefined {
+  if (!a || !b) return a ?? b;
+  return {
+    quotes: a.quotes + b.quotes,
+    redactions: a.redactions + b.redactions,
+    removed: a.removed + b.removed,
+    tags: a.tags + b.tags,
+  };
 }
 
 function glimpseOfText(text: string | undefined): string | undefined {
   const document = tryParseJson(text);
-  return text && glimpseOf(document && !document.hasDuplicates ? document.value : text).glimpse;
+  if (!text || !document || document.hasDuplicates) return text && visible(text, NAME_LENGTH);
+  return glimpseOf(document.value).glimpse;
 }

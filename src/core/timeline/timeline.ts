@@ -77,7 +77,7 @@ export class Timeline {
       if (!bin || kind === 'event') continue;
       bin.calls++;
       if (isDenial(outcome)) bin.denied++;
-      else if (outcome === 'failed' || verdict === 'invalid') bin.failed++;
+      if (outcome === 'failed' || verdict === 'invalid') bin.failed++;
     }
     return { from, to, bins };
   }

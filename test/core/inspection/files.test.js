@@ -83,6 +83,7 @@ describe('a file that holds no receipts', () => {
     ['empty', ''],
     ['an error reply', '{"error":"rate limited"}'],
     ['cut very short', '{"bund'],
+    ['signed in an unknown format', '{"claim":1,"signature":"abc"}'],
   ])('keeps good receipts beside it from being verified as a whole if it is %s', async (_, content) => {
     const { folder, save } = scratch();
     const other = content === undefined ? join(folder, 'missing.json') : save('other.json', content);
@@ -149,4 +150,8 @@ describe('limits', () => {
   test('more than a million records are refused', async () => {
     await expect(inspect([{ text: '{}\n'.repeat(LIMITS.items + 1) }])).rejects.toThrow(/limit of 1,000,000/);
   });
+});
+
+test('JSON that cannot be read is named with its line and column', async () => {
+  await expect(inspect([{ text: '{\n  "a": 1,\n}' }])).rejects.toThrow(/at line 3, column 1.*property name expected/);
 });
