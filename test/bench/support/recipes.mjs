@@ -1,0 +1,106 @@
+// A recipe fills a folder. It returns the names of its files, and the facts that results are checked against.
+import { createCipheriv, createHash } from 'node:crypto';
+import { appendFileSync, createReadStream, createWriteStream, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import tar from 'tar-stream';
+
+export const RECIPES = { receipts, archive, acta, responses, run, jsonResponse, rawResponse };
+
+const sha256 = (text) => createHash('sha256').update(text).digest();
+
+function save(folder, name, value, indent) {
+  writeFileSync(join(folder, name), JSON.stringify(value, null, indent));
+  return name;
+}
+
+async function receipts({ folder, size, seed, mint }) {
+  const { pack, log, keys } = await mint.writeBulk({ folder, count: size, seed });
+  const callsByTool = {};
+  const agents = new Set();
+  let denials = 0;
+  for await (const line of createInterface({ input: createReadStream(log) })) {
+    const { tool_name, agent_id, decision } = JSON.parse(line).payload;
+    callsByTool[tool_name] = (callsByTool[tool_name] ?? 0) + 1;
+    agents.add(agent_id);
+    if (decision === 'deny') denials++;
+  }
+  const files = { pack: basename(pack), log: basename(log), keys: basename(keys) };
+  return { files, callsByTool, agents: agents.size, denials };
+}
+
+async function archive({ folder, size, inputs }) {
+  const { pack } = await inputs.get('receipts', size);
+  const name = 'pack.tar.gz';
+  const packer = tar.pack();
+  const entry = packer.entry({ name: basename(pack), size: statSync(pack).size }, () => packer.finalize());
+  await Promise.all([
+    pipeline(createReadStream(pack), entry),
+    pipeline(packer, createGzip(), createWriteStream(join(folder, name))),
+  ]);
+  return { files: { archive: name } };
+}
+
+function acta({ folder, size, seed, mint }) {
+  const signer = mint.createSigner(`acta ${seed}`, { algorithm: 'Ed25519' });
+  const log = new mint.ActaLog(signer);
+  const name = 'receipts.jsonl';
+  writeFileSync(join(folder, name), Array.from({ length: size }, () => `${JSON.stringify(log.next())}\n`).join(''));
+  return { files: { log: name, keys: save(folder, 'jwks.json', mint.actaKeySet(signer)) } };
+}
+
+async function responses({ folder, size, mint }) {
+  await mint.writeResponses(join(folder, 'responses'), size);
+  return { files: { responses: 'responses' } };
+}
+
+function run({ folder, size, mint }) {
+  const { detail, scans } = mint.bulkRun(size);
+  const files = { detail: save(folder, 'run-detail.json', detail), scans: save(folder, 'scans.json', scans) };
+  return { files, scanCount: scans.data.total };
+}
+
+/** About `size` bytes of an API's answer, and a copy in which one value differs. */
+function jsonResponse({ folder, size, seed, mint }) {
+  const rows = [];
+  for (let bytes = 0; bytes < size; bytes += JSON.stringify(rows.at(-1)).length + 1) {
+    const draw = sha256(`${seed} ${rows.length}`);
+    rows.push({
+      id: rows.length,
+      name: `Zoë ${draw.toString('hex', 0, 6)}`,
+      price: draw.readUInt16BE(6) / 100,
+      active: draw[8] > 127,
+      tags: [`group-${draw[9]}`, `region-${draw[10] % 8}`],
+      address: { street: `${draw[11]} Harbour Road`, note: draw[12] > 200 ? 'Ring "twice"\n' : null },
+    });
+  }
+  const digest = mint.digestOf({ rows });
+  const response = save(folder, 'response.json', { rows });
+  rows.at(-1).id++;
+  const altered = save(folder, 'altered.json', { rows });
+  return { files: { response, altered, ...bind(folder, digest, seed, mint) }, digest };
+}
+
+function rawResponse({ folder, size, seed, mint }) {
+  const response = 'response.bin';
+  const noise = createCipheriv('aes-256-ctr', sha256(seed), Buffer.alloc(16));
+  const zeros = Buffer.alloc(2 ** 20);
+  const hash = createHash('sha256');
+  for (let left = size; left > 0; left -= zeros.length) {
+    const chunk = noise.update(zeros.subarray(0, left));
+    hash.update(chunk);
+    appendFileSync(join(folder, response), chunk);
+  }
+  const digest = `sha256:${hash.digest('hex')}`;
+  return { files: { response, ...bind(folder, digest, seed, mint) }, digest };
+}
+
+function bind(folder, result_digest, seed, mint) {
+  const signer = mint.createSigner(`responses ${seed}`);
+  return {
+    receipt: save(folder, 'call.receipt.json', new mint.Chain(signer).next({ result_digest }), 2),
+    keys: save(folder, 'jwks.json', mint.keySet(signer)),
+  };
+}
