@@ -29,7 +29,8 @@ export function attemptSignature(signature: Signature, keyring: Keyring): Attemp
 
   const heldBy = holder(message);
   if (heldBy) return { claim, embedded, heldBy, failedUnder: [] };
-  for (const variant of signature.variants?.() ?? []) {
+  const variants = bytes && candidates.length > 0 ? signature.variants?.() : undefined;
+  for (const variant of variants ?? []) {
     const heldBy = Buffer.compare(variant.message, message) === 0 ? undefined : holder(variant.message);
     if (heldBy) return { claim, embedded, heldBy, failedUnder: [], faultyWriter: variant.writer };
   }

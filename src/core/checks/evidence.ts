@@ -107,13 +107,38 @@ export function isAuthentic({ signer }: Entry): boolean {
   return signer?.standing === 'verified' || signer?.standing === 'self-consistent';
 }
 
-/** Anyone can sign under a key of their own, so such a receipt cannot discredit one under a trusted key. */
+/** Anyone can sign under a key of their own, or a compromised one, so neither can discredit a trusted receipt. */
 export function canContradict(witness: Entry, accused: Entry): boolean {
   return (
     isAuthentic(accused) &&
-    isAuthentic(witness) &&
+    isCredible(witness) &&
     (witness.signer?.standing === 'verified' || accused.signer?.standing !== 'verified')
   );
+}
+
+export function isCredible(entry: Entry): boolean {
+  return isAuthentic(entry) && !entry.checks.some(({ code, state }) => code === 'key_status' && state === 'fail');
+}
+
+/** Whether the bytes here may hash differently from those that were signed, through no fault of the evidence. */
+export function isObscured({ summary }: Entry): boolean {
+  if (!summary) return true;
+  return summary.signing === 'signed' && (!summary.attempt || summary.attempt.faultyWriter !== undefined);
+}
+
+/** Where entries share a name, the one with the best standing takes it, so that a forgery cannot stand in. */
+export function indexBy<T extends Entry>(
+  entries: readonly T[],
+  nameFor: (entry: T) => string | undefined,
+): Map<string, T> {
+  const rank = (entry: T): number => (isAuthentic(entry) ? (entry.signer?.isTrusted ? 2 : 1) : 0);
+  const index = new Map<string, T>();
+  for (const entry of entries) {
+    const name = nameFor(entry);
+    const holder = name === undefined ? undefined : index.get(name);
+    if (name !== undefined && (!holder || rank(entry) > rank(holder))) index.set(name, entry);
+  }
+  return index;
 }
 
 export function nameOf({ ordinal, file }: Entry, from?: Entry): string {

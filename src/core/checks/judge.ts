@@ -1,5 +1,5 @@
 import { groupBy } from '../collections';
-import { namesInRevocations } from '../formats/container';
+import { namesInRevocations, type Container } from '../formats/container';
 import type { Opening, Receipt } from '../formats/receipt';
 import type { Keyring } from '../keys/keyring';
 import type { Pace } from '../pace';
@@ -53,7 +53,7 @@ export async function judge(
   const allChains = checkAgentChains(linked.get('agent') ?? [], entries).concat(chains);
   await pace.rest();
   checkNonces(entries);
-  const context = { keyring, revoked, origins: checkCounterparties(entries, reread) };
+  const context = { keyring, revoked, bindings: checkCounterparties(entries, reread) };
   const byPart = groupBy(entries, (entry) => entry.part);
   const checks = applyOpenings(entries, openings).concat(checkHeads(heads, entries, allChains));
   const sealers: Signer[] = [];
@@ -77,20 +77,23 @@ function checkPart(
 ): { checks: FileCheck[]; sealer?: Signer } {
   const { container, damagedAt, wrapper } = part;
   const origin = { file, start: wrapper?.before.start ?? 0, end: wrapper ? wrapper.after.end + 1 : 0 };
-  const { checks, sealer } =
-    container?.kind === 'pack'
-      ? checkPack(part, container, entries, context)
-      : {
-          checks: container?.kind === 'merkle' ? checkMerkleBundle(part, container) : container ? [UNSEALED] : [],
-          sealer: undefined,
-        };
-  const placed: FileCheck[] = [...(container?.problem ? [container.problem] : []), ...checks].map((check) => ({
-    ...check,
-    origin,
-  }));
-  if (damagedAt !== undefined)
+  const { checks, sealer } = container ? checkContainer(part, container, entries, context) : { checks: [] };
+  const found = container?.problem ? [container.problem, ...checks] : checks;
+  const placed: FileCheck[] = found.map((check) => ({ ...check, origin }));
+  if (damagedAt !== undefined) {
     placed.unshift({ ...damageIn(file, damagedAt), origin: { file, start: damagedAt, end: damagedAt } });
+  }
   return { checks: placed, sealer };
+}
+
+function checkContainer(
+  part: Part,
+  container: Container,
+  entries: Entry[],
+  context: PackContext,
+): { checks: Check[]; sealer?: Signer } {
+  if (container.kind === 'pack') return checkPack(part, container, entries, context);
+  return { checks: container.kind === 'merkle' ? checkMerkleBundle(part, container) : [UNSEALED] };
 }
 
 const UNSEALED = note('seal', 'Nobody signed the list as a whole, so it does not show that no receipt was left out.');
@@ -103,10 +106,9 @@ function damageIn({ label, source }: EvidenceFile, at: number): Check {
 }
 
 function verdictOfEntry({ summary, signer, checks }: Entry): Verdict {
-  if (summary && summary.signing !== 'signed')
-    return verdictOf(
-      [...checks, ...summary.checks].filter(({ code }) => code === 'json' || code === 'chain'),
-      'unsigned',
-    );
+  if (summary && summary.signing !== 'signed') {
+    const telling = [...checks, ...summary.checks].filter(({ code }) => code === 'json' || code === 'chain');
+    return verdictOf(telling, 'unsigned');
+  }
   return worse(verdictOf(checks, signer?.standing ?? 'unverifiable'), verdictOf(summary?.checks ?? [], 'verified'));
 }

@@ -20,26 +20,35 @@ function checkNamedKey({ thumbprint, fingerprint }: SignerClaim, key: PublicKey)
     : fail('key_thumbprint', 'The signed bytes name another key than the one that signed (key_substituted).');
 }
 
-function checkIssuer({ issuer, organization, keyName, boundBy }: SignerClaim, key: PublicKey): Check | undefined {
-  const owner = key.issuer ?? key.organization;
-  const isOwn = (name: string): boolean => [key.issuer, key.organization, key.kid].some((own) => sameId(own, name));
-  const differs = (name: string): string =>
-    `The key belongs to ${cite(owner ?? key.kid)}, but the receipt names ${cite(name)}.`;
-  if (issuer && key.issuer && !sameId(key.issuer, issuer) && key.kid !== issuer)
-    return fail('key_issuer', differs(issuer));
-  if (organization && owner && !isOwn(organization)) {
-    // A key whose issuer is a mere label cannot be compared with an organization's id.
-    if (key.organization ?? isUuid(key.issuer)) return fail('key_issuer', differs(organization));
-    if (boundBy === 'organization') return unchecked('key_issuer', differs(organization));
-  }
-  if (keyName && ownKid(key) && !isOwn(keyName)) return unchecked('key_issuer', differs(keyName));
+const OWN_ISSUER = pass('key_issuer', 'The key belongs to the issuer that the receipt names.');
+const NO_OWNER = note(
+  'key_issuer',
+  'The key file does not say whose key it is, so the issuer named is the signer’s own claim.',
+);
+
+function checkIssuer(claim: SignerClaim, key: PublicKey): Check | undefined {
+  const { issuer, issuerIsKid, organization, keyName, boundBy } = claim;
   if (!issuer && !organization && !keyName) return undefined;
-  if (owner ?? (keyName && ownKid(key)))
-    return pass('key_issuer', 'The key belongs to the issuer that the receipt names.');
-  return note(
-    'key_issuer',
-    'The key file does not say whose key it is, so the issuer named is the signer’s own claim.',
-  );
+  const owner = key.issuer ?? key.organization;
+  const isOwner = (name: string | undefined): boolean => sameId(key.issuer, name) || sameId(key.organization, name);
+  const differs = (report: typeof fail, name: string): Check =>
+    report('key_issuer', `The key belongs to ${cite(owner ?? key.kid)}, but the receipt names ${cite(name)}.`);
+
+  if (issuer && !(issuerIsKid && key.kid === issuer)) {
+    if (key.issuer && !sameId(key.issuer, issuer)) return differs(fail, issuer);
+    // A label cannot be compared with an organization's id, so it stands only beside the right one.
+    if (owner && !isOwner(issuer)) {
+      if (isUuid(issuer) && isUuid(owner)) return differs(fail, issuer);
+      if (!organization) return differs(unchecked, issuer);
+    }
+  }
+  if (organization && owner && !isOwner(organization)) {
+    if (key.organization ?? isUuid(key.issuer)) return differs(fail, organization);
+    if (boundBy === 'organization' || !issuer) return differs(unchecked, organization);
+  }
+  const isDescribed = owner !== undefined || (keyName !== undefined && ownKid(key) !== undefined);
+  if (keyName && isDescribed && key.kid !== keyName && !isOwner(keyName)) return differs(unchecked, keyName);
+  return isDescribed ? OWN_ISSUER : NO_OWNER;
 }
 
 function checkAgent({ agent, boundBy }: SignerClaim, key: PublicKey): Check | undefined {

@@ -1,6 +1,15 @@
 import { groupBy } from '../collections';
 import { fail, note, unchecked, type Check } from '../verdict';
-import { followsAltered, isLinked, LINK_HOLDS, STARTS_CHAIN, startsEarlier, type Chain, type Linked } from './chain';
+import {
+  byLinkHash,
+  followsAltered,
+  isLinked,
+  LINK_HOLDS,
+  STARTS_CHAIN,
+  startsEarlier,
+  type Chain,
+  type Linked,
+} from './chain';
 import { isAuthentic, nameOf, type Entry } from './evidence';
 
 /** Chains in which each receipt links to the line before it. */
@@ -8,21 +17,29 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
   if (linked.length === 0) return [];
   const byHash = new Map(linked.map((entry) => [entry.summary.link.hash, entry]));
   const predecessors = new Map<string, string>();
-  for (const [part, entries] of groupBy(all, (entry) => entry.part)) {
+  // By file, so that a stray list between two lines cannot give a log a fresh start.
+  for (const inFile of groupBy(all, (entry) => entry.file).values()) {
+    const lines = inFile.filter(({ summary }) => !summary || summary.link?.order === 'line');
+    const start = startOfBundle(lines.filter(isLinked));
     const seen = new Set<string>();
     let before: Entry | undefined;
-    for (const entry of entries) {
-      // Overlapping exports repeat lines, and a log may mix in receipts that chain in another way.
-      if (entry.summary && (entry.summary.link?.order !== 'line' || seen.has(entry.summary.identity))) continue;
-      if (isLinked(entry)) {
+    let beforeRepeats: Entry | undefined;
+    for (const entry of lines) {
+      // Overlapping exports repeat lines, and the next new line may follow on from either side of the overlap.
+      const isRepeat = isLinked(entry) && seen.has(entry.summary.identity);
+      if (isLinked(entry) && !isRepeat) {
         const { previous, hash } = entry.summary.link;
+        const line = previous && before?.summary?.link?.hash === previous ? before : beforeRepeats;
         const check =
-          part.layout === 'sequence' ? checkInLog(entry, before, byHash) : checkInBundle(entry, before, byHash);
+          entry.part.layout === 'sequence'
+            ? checkInLog(entry, line, byHash)
+            : checkInBundle(entry, line, start, byHash);
         if (check) entry.checks.push(check);
-        if (previous) predecessors.set(hash, byHash.has(previous) ? previous : (before?.summary?.link?.hash ?? ''));
+        if (previous) predecessors.set(hash, byHash.has(previous) ? previous : (line?.summary?.link?.hash ?? ''));
         seen.add(entry.summary.identity);
       }
       before = entry;
+      if (!isRepeat) beforeRepeats = entry;
     }
   }
   return summarise(byHash, predecessors);
@@ -48,14 +65,30 @@ function checkInLog(entry: Linked, before: Entry | undefined, byHash: ByHash): C
   return (isProved ? fail : unchecked)('chain', `Its link ${cause}.`, at);
 }
 
+/** Only the earliest receipt may point outside a bundle, wherever in it that receipt stands. */
+function startOfBundle(lines: readonly Linked[]): Linked | undefined {
+  const timeOf = ({ summary }: Linked): number => summary.issuedAt ?? 0;
+  const isOpen = ({ summary }: Linked): number => Number(summary.link.previous !== null);
+  const present = new Set(lines.map(({ summary }) => summary.link.hash));
+  return lines
+    .filter(({ summary: { link } }) => link.isChained && !present.has(link.previous ?? ''))
+    .sort((a, b) => timeOf(a) - timeOf(b) || isOpen(a) - isOpen(b) || byLinkHash(a, b))[0];
+}
+
 /** An exporter drops unsigned lines, and may sort the rest. */
-function checkInBundle(entry: Linked, before: Entry | undefined, byHash: ByHash): Check | undefined {
+function checkInBundle(
+  entry: Linked,
+  before: Entry | undefined,
+  start: Linked | undefined,
+  byHash: ByHash,
+): Check | undefined {
   const { previous, at } = entry.summary.link;
-  if (!previous || !before) return checkInLog(entry, undefined, byHash);
+  if (!previous) return checkInLog(entry, undefined, byHash);
   if (byHash.has(previous)) return LINK_HOLDS;
-  const link = before.summary?.link;
+  const link = before?.summary?.link;
   if (link?.payloadHash === previous && link.allowsPayloadLink) return payloadLink(entry);
-  if (before.signer?.standing === 'invalid') return followsAltered(entry, before);
+  if (entry === start) return startsEarlier(entry);
+  if (before?.signer?.standing === 'invalid') return followsAltered(entry, before);
   return unchecked(
     'chain',
     'Its predecessor is not here. An export drops unsigned lines, which opens such gaps.',

@@ -1,12 +1,13 @@
 // Checks that relate a receipt to others, chains apart.
 import { sha256Hex } from '../bytes';
-import { getOrAdd, groupBy } from '../collections';
+import { getOrAdd, groupBy, uniqueBy } from '../collections';
 import type { Opening, Receipt } from '../formats/receipt';
 import { cite } from '../text/visible';
-import { fail, note, pass, unchecked } from '../verdict';
+import { fail, note, pass, unchecked, type Check } from '../verdict';
 import { rivalsBy } from './agentChains';
 import {
   canContradict,
+  indexBy,
   isAuthentic,
   nameOf,
   signatureHolds,
@@ -16,10 +17,19 @@ import {
 } from './evidence';
 
 export function markTwins(entries: readonly Entry[]): void {
+  for (const copies of groupBy(entries, (entry) => entry.summary?.identity).values()) {
+    if (copies.length > 1) markCopies(copies);
+  }
+}
+
+function markCopies(copies: readonly Entry[]): void {
   const firsts = new Map<string, Entry>();
-  for (const entry of entries) {
-    const first = entry.summary && getOrAdd(firsts, entry.summary.identity, () => entry);
-    if (!first || first === entry || first.signer !== entry.signer) continue;
+  for (const entry of copies) {
+    const { summary, signer } = entry;
+    // By the key that holds and not by the attempt, which differs between a pack's entry and the bare receipt.
+    const name = `${summary?.attempt?.heldBy} ${signer?.standing ?? summary?.signing}`;
+    const first = getOrAdd(firsts, name, () => entry);
+    if (first === entry) continue;
     entry.twin = first;
     entry.checks.push(note('duplicate', `It is a copy of ${nameOf(first, entry)}.`));
   }
@@ -38,34 +48,36 @@ export function checkNonces(entries: readonly Entry[]): void {
   }
 }
 
-/** Returns each receipt that a binding refers to, with the receipts that bind it. */
+/** Returns, for each authentic receipt with a binding, the envelope hash of the receipt that it binds. */
 export function checkCounterparties(
   entries: readonly Entry[],
   reread: (entry: Entry) => Receipt | undefined,
-): Map<Entry, Entry[]> {
-  const origins = new Map<Entry, Entry[]>();
+): Map<Entry, string | undefined> {
+  const bindings = new Map<Entry, string | undefined>();
   const binding = entries.filter((entry) => entry.summary?.counterparty);
-  if (binding.length === 0) return origins;
-  const byHash = groupBy(entries, (entry) => entry.summary?.envelopeHash);
-  const byId = groupBy(entries, (entry) => entry.summary?.signatureId);
+  if (binding.length === 0) return bindings;
+  const byHash = indexBy(entries, (entry) => entry.summary?.envelopeHash);
+  const byId = indexBy(entries, (entry) => entry.summary?.signatureId);
   const respellings = new Map<Entry, string[]>();
   const hashesOf = (origin: Entry): string[] =>
     getOrAdd(respellings, origin, () => Array.from(reread(origin)?.anchors?.committed() ?? [], sha256Hex));
   const at = ['payload', 'counterparty_binding', 'envelope_hash'];
   for (const entry of binding) {
     const { hash = '', signatureId = '' } = entry.summary?.counterparty ?? {};
-    const named = byId.get(signatureId)?.[0];
-    const found = byHash.get(hash) ?? (named && hashesOf(named).includes(hash) ? [named] : []);
-    if (isAuthentic(entry)) for (const origin of found.slice(0, 8)) getOrAdd(origins, origin, () => []).push(entry);
-    if (found[0]) entry.checks.push(pass('counterparty', `It binds ${nameOf(found[0], entry)}.`));
+    const named = byId.get(signatureId);
+    const origin = byHash.get(hash) ?? (named && hashesOf(named).includes(hash) ? named : undefined);
+    if (origin && isAuthentic(entry)) bindings.set(entry, origin.summary?.envelopeHash);
+    if (origin) entry.checks.push(pass('counterparty', `It binds ${nameOf(origin, entry)}.`));
     else if (!named) entry.checks.push(unchecked('counterparty', 'The receipt that it binds was not supplied.', at));
     else {
       const report = canContradict(named, entry) ? fail : unchecked;
       entry.checks.push(report('counterparty', `It names ${nameOf(named, entry)}, but binds different bytes.`, at));
     }
   }
-  return origins;
+  return bindings;
 }
+
+const MAX_FIELDS = 1024;
 
 /** Gives each receipt the values that it is shown to commit to, and reports disclosures that fail. */
 export function applyOpenings(
@@ -73,25 +85,35 @@ export function applyOpenings(
   supplied: readonly { opening: Opening; origin: Origin }[],
 ): FileCheck[] {
   if (supplied.length === 0) return [];
-  const byDigest = groupBy(supplied, ({ opening }) => `${opening.kind} ${opening.digest}`);
+  const distinct = uniqueBy(supplied, ({ opening }) => `${opening.kind} ${opening.digest} ${opening.name}`);
+  const byDigest = groupBy(distinct, ({ opening }) => `${opening.kind} ${opening.digest}`);
   const opened = new Set<string>();
   const known = new Set<string | undefined>();
   for (const entry of entries) {
     const { argumentsDigest, commitments = [], envelopeHash } = entry.summary ?? {};
-    const fields = commitments.flatMap((digest) => byDigest.get(`fields ${digest}`) ?? []);
-    const found = [...(byDigest.get(`arguments ${argumentsDigest}`)?.slice(0, 1) ?? []), ...fields];
+    const fields = commitments.flatMap((digest) => byDigest.get(`fields ${digest}`)?.slice(0, MAX_FIELDS) ?? []);
+    const found = [...(byDigest.get(`arguments ${argumentsDigest}`) ?? []), ...fields];
     if (found.length > 0) entry.openings = found.map(({ opening }) => opening);
     for (const digest of commitments) opened.add(digest);
     if (signatureHolds(entry)) for (const name of [envelopeHash, ...commitments]) known.add(name);
   }
   return supplied
     .filter(({ opening }) => opening.kind === 'fields')
-    .map(({ opening: { name, digest, claims }, origin }): FileCheck => {
-      const field = `The disclosed ${cite(name)}`;
-      if (opened.has(digest))
-        return { ...pass('disclosure', `${field} is the value that the receipt commits to.`), origin };
-      return claims !== undefined && known.has(claims)
-        ? { ...fail('disclosure', `${field} is not the value that the receipt commits to.`), origin }
-        : { ...note('disclosure', `${field} belongs to no receipt here, so it is not shown.`), origin };
-    });
+    .map(({ opening, origin }) => ({ ...checkDisclosure(opening, opened, known), origin }));
+}
+
+/** `opened` holds every commitment here, and `known` every name for a receipt whose signature holds. */
+function checkDisclosure(
+  { name, digest, claims, isAmbiguous }: Opening,
+  opened: ReadonlySet<string>,
+  known: ReadonlySet<string | undefined>,
+): Check {
+  const field = `The disclosed ${cite(name)}`;
+  if (opened.has(digest)) return pass('disclosure', `${field} is the value that the receipt commits to.`);
+  if (claims === undefined || !known.has(claims)) {
+    return note('disclosure', `${field} belongs to no receipt here, so it is not shown.`);
+  }
+  return isAmbiguous
+    ? unchecked('disclosure', `${field} is in a record with no single canonical form, so it is not shown.`)
+    : fail('disclosure', `${field} is not the value that the receipt commits to.`);
 }

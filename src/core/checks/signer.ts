@@ -38,13 +38,14 @@ export function judgeSigners(attempts: Iterable<Attempt>, keyring: Keyring): Map
   );
 }
 
+/** With the agent, since the agents of one organization share its `kid` and a key directory can be partial. */
 function useOf({ kid, agent }: SignerClaim, fingerprint: string): string {
   return JSON.stringify([kid, agent, fingerprint]);
 }
 
 function recordsOf(fingerprint: string, { claim, embedded }: Attempt, keyring: Keyring) {
-  const trusted = keyring.trusted.by('fingerprint', fingerprint);
-  const listed = keyring.carried.by('fingerprint', fingerprint);
+  const trusted = keyring.trusted.recordsOf(fingerprint);
+  const listed = keyring.carried.recordsOf(fingerprint);
   if (trusted.length > 0) return { isTrusted: true, deciding: trusted, others: listed };
   if (listed.length > 0 || !embedded) return { isTrusted: false, deciding: listed, others: [] };
   // A key inside a receipt has no description but the receipt's own.
@@ -71,7 +72,7 @@ export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring):
           'Ask the issuer to update its writer. Nothing suggests tampering.',
         )
       : pass('signature', `The ${claim.algorithm} signature holds.`),
-    isTrusted ? TRUSTED : (checkImpostor(records.deciding, keyring) ?? CARRIED),
+    isTrusted ? TRUSTED : (checkImpostor(claim, records.deciding, keyring) ?? CARRIED),
     ...(best?.checks ?? []),
   ];
   if (embedded !== undefined && embedded?.fingerprint !== heldBy && !claim.fingerprint) {
@@ -81,26 +82,36 @@ export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring):
   return { standing, checks, key: best?.key, isTrusted, records };
 }
 
-function checkImpostor(records: readonly PublicKey[], keyring: Keyring): Check | undefined {
-  const kid = records.map(ownKid).find((kid) => kid && keyring.trusted.by('kid', kid).some(ownKid));
+function checkImpostor(claim: SignerClaim, records: readonly PublicKey[], keyring: Keyring): Check | undefined {
+  const kid = records.map((key) => key.kid ?? claim.kid).find((name) => keyring.trustedByKid(name));
   return kid
     ? fail('key_trust', `The key calls itself ${cite(kid)}, but the key that you trust by that name is another.`)
     : undefined;
 }
 
+/** The key that should have held, among those that did not. */
+function findOwnKey(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<string>): PublicKey | undefined {
+  const { claim, failedUnder } = attempt;
+  const { algorithm, thumbprint, fingerprint, agent, kid } = claim;
+  const tried = failedUnder.flatMap((failed) => recordsOf(failed, attempt, keyring).deciding);
+  if (thumbprint) return tried.find((key) => key.thumbprint === thumbprint);
+  if (fingerprint) return tried.find((key) => key.fingerprint === fingerprint);
+
+  // Carried keys are asked only where the trusted ones are silent, so that adding some cannot excuse a forgery.
+  const countOf = (kind: 'agent' | 'kid', name: string | undefined): number =>
+    keyring.trusted.count(algorithm, kind, name) || keyring.carried.count(algorithm, kind, name);
+  const namesOneKey = countOf('kid', kid) <= 1;
+  const named = tried.find((key) => namesOneKey && kid !== undefined && ownKid(key) === kid);
+  if (named) return named;
+  const agents = tried.filter((key) => agent !== undefined && key.agent === agent);
+  const hasUntriedKeys = new Set(agents.map((key) => key.fingerprint)).size < countOf('agent', agent);
+  if (hasUntriedKeys) return undefined;
+  return agents[0] ?? tried.find((key) => proven.has(useOf(claim, key.fingerprint)));
+}
+
 function judgeFailure(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<string>): Signer {
-  const { claim, failedUnder, isMalformed } = attempt;
-  const tried = failedUnder.flatMap((fingerprint) => recordsOf(fingerprint, attempt, keyring).deciding);
-  const namesOneKey = (key: PublicKey): boolean =>
-    ownKid(key) !== undefined &&
-    key.kid === claim.kid &&
-    tried.every((other) => other.kid !== key.kid || other.fingerprint === key.fingerprint);
-  const own = tried.find((key) => {
-    if (claim.thumbprint) return key.thumbprint === claim.thumbprint;
-    if (claim.fingerprint) return key.fingerprint === claim.fingerprint;
-    const isAgents = claim.agent !== undefined && key.agent === claim.agent;
-    return isAgents || namesOneKey(key) || proven.has(useOf(claim, key.fingerprint));
-  });
+  const { claim, isMalformed } = attempt;
+  const own = findOwnKey(attempt, keyring, proven);
   if (own) {
     const message = isMalformed
       ? `The signature is not a well-formed ${claim.algorithm} signature.`

@@ -23,7 +23,9 @@ export function findAmbiguousValue(
   path: JsonPath,
   rule: NumberRule,
 ): Check | undefined {
-  if (!document.hasSpellings && !(document.hasEscapes && /\\ud[89a-f]/i.test(document.text))) return undefined;
+  const { hasSpellings, hasEscapes, text } = document;
+  // JSON that was itself a string can hold half of a pair unescaped.
+  if (!hasSpellings && !(hasEscapes && /\\ud[89a-f]/i.test(text)) && text.isWellFormed()) return undefined;
   let problem: string | undefined;
   const found = findPath(signed, (leaf) => {
     if (typeof leaf === 'string' && !leaf.isWellFormed()) problem = 'A string holds half of a surrogate pair';

@@ -4,7 +4,7 @@ import type { JsonDocument } from '../json/parse';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../json/value';
 import { createKey, type PublicKey } from '../keys/key';
 import { keysIn } from '../keys/keyFile';
-import type { Check } from '../verdict';
+import { unchecked, type Check } from '../verdict';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from './ambiguity';
 
 /** The object around a list of receipts. */
@@ -36,8 +36,17 @@ export function readContainer(document: JsonDocument): Container {
     kind: isPack ? 'pack' : 'merkle_root' in members ? 'merkle' : 'bundle',
     members,
     keys: keysIn({ jwks: members.jwks, verification: members.verification }),
-    problem: repeated ? { ...repeated, at: undefined } : findAmbiguousValue(document, members, [], keepsItsDigits),
+    problem: repeated
+      ? { ...repeated, at: undefined }
+      : (findAmbiguousValue(document, members, [], keepsItsDigits) ?? findReceiptAround(members)),
   };
+}
+
+/** Only the list is checked, so a receipt could otherwise borrow the verdict of those that it lists. */
+function findReceiptAround(members: JsonObject): Check | undefined {
+  const name = ['payload', 'message_b64', 'signature_b64', 'signature'].find((name) => members[name] != null);
+  const message = `Around its list of receipts it has a ${name} of its own, which is not checked.`;
+  return name === undefined ? undefined : unchecked('format', message, [name]);
 }
 
 const SEALED_WHEN_SET = [
@@ -79,10 +88,9 @@ export function mappedSignatureIds(members: JsonObject): string[] {
 
 /** The manifest's layout is not public, so any mention of a key counts. */
 export function namesInRevocations(members: JsonObject): string[] {
-  const namesIn = (item: Json): (Json | undefined)[] => (isObject(item) ? Object.values(item) : [item]);
-  return itemsOf(members.revocation_manifest)
-    .flatMap(namesIn)
-    .flatMap((name) => textOf(name) ?? []);
+  const namesIn = (value: Json | undefined): string[] =>
+    typeof value === 'string' ? [value] : (isObject(value) ? Object.values(value) : itemsOf(value)).flatMap(namesIn);
+  return namesIn(members.revocation_manifest);
 }
 
 /** How the client compliance bundle writes an entry before hashing it. */

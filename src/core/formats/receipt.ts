@@ -10,6 +10,8 @@ export interface ChainLink {
   order: 'agent' | 'line';
   /** What the next receipt links to. */
   hash: string;
+  /** The hash is an export's word for bytes that it withheld. */
+  isClaimed?: boolean;
   /** Null at the start of a chain. Undefined if malformed, which the format reports. */
   previous: string | null | undefined;
   seq?: number;
@@ -55,7 +57,7 @@ export interface ReceiptFacts {
   /** A result digest that lies outside the signed bytes. */
   unsignedResultDigest?: string;
   argumentsDigest?: string;
-  /** Salted commitments to fields that were left out. */
+  /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
   commitments?: string[];
 }
 
@@ -94,6 +96,8 @@ export interface Opening {
   digest: string;
   /** The envelope hash of the receipt that it claims to open, or the commitment that it claims to meet. */
   claims?: string;
+  /** Its record has no single canonical form, so it has no digest. */
+  isAmbiguous?: boolean;
   name: string;
   /** As JSON. */
   value: string;

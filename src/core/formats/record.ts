@@ -1,7 +1,6 @@
 import { bareDigest, prefixedDigest } from '../bytes';
-import { tryParseJson, type JsonDocument } from '../json/parse';
-import { isObject, itemsOf, membersOf, textOf, type Json, type JsonObject, type JsonPath } from '../json/value';
-import { findRepeatedMember } from './ambiguity';
+import type { JsonDocument } from '../json/parse';
+import { isObject, membersOf, textOf, type JsonObject, type JsonPath } from '../json/value';
 import { COMMITTED, readActa } from './acta/read';
 import { readOpenings } from './acta/openings';
 import { GENESIS, readAsqav } from './asqav/read';
@@ -10,6 +9,7 @@ import { readCortex, type CortexFact } from './cortex';
 import { foreignFormatOf } from './foreign';
 import type { Opening, Receipt } from './receipt';
 import { readUnsigned } from './unsigned';
+import { findReceipt } from './wrappers';
 
 export type Content =
   | { kind: 'receipt'; receipt: Receipt; path: JsonPath }
@@ -24,19 +24,8 @@ export function readRecord(document: JsonDocument, now: number): Content {
   if (!isObject(record)) return { kind: 'unknown' };
   const foreign = foreignFormatOf(record);
   if (foreign) return { kind: 'foreign', name: foreign };
-  const own = record.signed_envelope == null ? readReceipt(record, document, now) : undefined;
-  if (own) return { kind: 'receipt', receipt: own, path: [] };
-  for (const [path, inner] of wrappedIn(record)) {
-    const nested = typeof inner === 'string' ? tryParseJson(inner) : undefined;
-    const receipt = readReceipt(membersOf(nested?.value ?? inner), nested ?? document, now);
-    if (!receipt) continue;
-    const repeated = nested && findRepeatedMember(document);
-    return {
-      kind: 'receipt',
-      receipt: repeated ? { ...receipt, signature: undefined, excuse: repeated } : receipt,
-      path,
-    };
-  }
+  const found = findReceipt(record, document, (inner, innerDocument) => readReceipt(inner, innerDocument, now));
+  if (found) return { kind: 'receipt', ...found };
   const facts = readCortex(record);
   if (facts) return { kind: 'activity', facts };
   const openings = readOpenings(record, document);
@@ -58,7 +47,9 @@ function formatOf(record: JsonObject): 'asqav' | 'acta' | undefined {
     if (record.type === COMMITTED || ('committed_fields_root' in record && !('disclosures' in record))) return 'acta';
     const isEntry = 'message_b64' in record || 'signature_b64' in record || 'signature_id' in record;
     if (isEntry || isFlat(record)) return 'asqav';
-    return textOf(membersOf(signature).sig) ? 'acta' : undefined;
+    if (textOf(membersOf(signature).sig)) return 'acta';
+    // Spoiling a payload must not turn a receipt into a file that no longer counts.
+    return payload != null && textOf(signature) ? 'asqav' : undefined;
   }
   // The signed values choose the rules wherever they can, so that respelling a signature gains nothing.
   if (textOf(payload.spec)?.startsWith('draft-farley') || bareDigest(payload.public_key)) return 'acta';
@@ -79,28 +70,23 @@ function isV2(record: JsonObject): boolean {
   return 'v' in record && 'algorithm' in record && 'kid' in record && !isObject(record.signature);
 }
 
+/** Members and types that ACTA does not have. A payload with one may break a rule that only Asqav has. */
+const ASQAV_MEMBERS = ['key_thumbprint', 'capture_topology', 'counterparty_binding'];
+const ASQAV_TYPES = /^protectmcp:(observation|acknowledgment|lifecycle:)/;
+
 function isAsqavPayload(payload: JsonObject): boolean {
   const { mode, previousReceiptHash: link } = payload;
+  const type = textOf(payload.type) ?? '';
+  const hasDigests = 'action_ref' in payload && 'hash' in membersOf(payload.payload_digest);
   return (
     mode === 'payload' ||
     mode === 'hash' ||
     link === GENESIS ||
-    'key_thumbprint' in payload ||
+    ASQAV_MEMBERS.some((name) => name in payload) ||
+    ASQAV_TYPES.test(type) ||
     ('action_id' in payload && 'agent_id' in payload) ||
-    (bareDigest(link) !== undefined &&
-      ('v' in payload ||
-        'result_digest' in payload ||
-        ('action_ref' in payload && 'hash' in membersOf(payload.payload_digest))))
+    ('v' in payload && type.startsWith('protectmcp:')) ||
+    (bareDigest(link) !== undefined && ('v' in payload || 'result_digest' in payload)) ||
+    (hasDigests && link != null && !prefixedDigest(link))
   );
-}
-
-/** Where credentials, events, manifests and spans embed a receipt. */
-function* wrappedIn(record: JsonObject): Generator<[JsonPath, Json | undefined]> {
-  for (const name of ['signed_envelope', 'credentialSubject', 'data', 'receipt', 'asqav.receipt']) {
-    if (record[name] != null) yield [[name], record[name]];
-  }
-  yield [['data', 'receipt'], membersOf(record.data).receipt];
-  yield [['attributes'], membersOf(record.attributes)['asqav.receipt']];
-  const attribute = itemsOf(record.attributes).find((item) => membersOf(item).key === 'asqav.receipt');
-  yield [['attributes'], membersOf(membersOf(attribute).value).stringValue];
 }

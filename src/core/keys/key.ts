@@ -7,6 +7,7 @@ export const ALGORITHMS = {
   ES256: { keyBytes: 65, signatureBytes: 64 },
 } as const;
 export type Algorithm = keyof typeof ALGORITHMS;
+export const ALGORITHM_NAMES = Object.keys(ALGORITHMS) as Algorithm[];
 
 const SPELLINGS = new Map<string, Algorithm>([
   ['ml-dsa-65', 'ML-DSA-65'],
@@ -42,10 +43,14 @@ export interface PublicKey extends KeyDetails {
   thumbprint: string;
 }
 
+const UNCOMPRESSED_POINT = 4;
+
 /** The three algorithms differ in key length, so the bytes say which one a key is for. */
 export function createKey(raw: Uint8Array | undefined, details: KeyDetails = {}): PublicKey | undefined {
-  const algorithm = (Object.keys(ALGORITHMS) as Algorithm[]).find((name) => ALGORITHMS[name].keyBytes === raw?.length);
+  const algorithm = ALGORITHM_NAMES.find((name) => ALGORITHMS[name].keyBytes === raw?.length);
   if (!raw || !algorithm) return undefined;
+  // Verification ignores a point's first byte, so any other would give one key a second fingerprint.
+  if (algorithm === 'ES256' && raw[0] !== UNCOMPRESSED_POINT) return undefined;
   // A copy, since a small Buffer is a view of a pool that may hold a private key.
   const bytes = new Uint8Array(raw);
   const thumbprint = `sha256:${sha256Hex(JSON.stringify(toJwk({ algorithm, bytes })))}`;
@@ -62,8 +67,17 @@ export function toJwk({ algorithm, bytes }: Pick<PublicKey, 'algorithm' | 'bytes
 }
 
 /** `protect-mcp init` calls every key `generated`, and Asqav's envelopes use the organization's id as `kid`. */
-export function ownKid({ kid, organization, issuer }: KeyDetails): string | undefined {
-  return kid === 'generated' || kid === organization || (kid === issuer && isUuid(kid)) ? undefined : kid;
+export function ownKid({ kid, agent, organization, issuer }: KeyDetails): string | undefined {
+  const namesOrganization = sameId(kid, organization) || (sameId(kid, issuer) && (isUuid(kid) || agent !== undefined));
+  return kid === 'generated' || namesOrganization ? undefined : kid;
+}
+
+export function isWithdrawn({ status, revokedAt, revocationReason }: KeyDetails): boolean {
+  return (
+    revokedAt !== undefined ||
+    revocationReason === 'compromised' ||
+    ['revoked', 'suspended', 'compromised', 'decommissioned'].includes(status ?? '')
+  );
 }
 
 export function isUuid(text: string | undefined): boolean {

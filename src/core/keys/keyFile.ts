@@ -67,14 +67,15 @@ function detailsOf(entry: JsonObject): KeyDetails {
   // A value of the wrong type must not read as absent: that would clear a revocation or a window.
   const stated = (value: Json | undefined): string | undefined =>
     value == null ? undefined : typeof value === 'string' ? value : JSON.stringify(value);
-  const isDirectoryEntry = entry.issuer_id !== undefined && (entry.public_key ?? entry.pub) !== undefined;
+  const isDirectoryEntry = (entry.issuer_id ?? entry.org_id) != null && (entry.public_key ?? entry.pub) != null;
+  const status = stated(entry.status)?.toLowerCase();
   return {
     kid: textOf(entry.kid),
     agent: textOf(entry.agent_id),
     issuer: textOf(entry.issuer_id) ?? textOf(entry.issuer),
     organization: textOf(entry.org_id),
-    status: stated(entry.status)?.toLowerCase() ?? (isDirectoryEntry ? 'unknown' : undefined),
-    revokedAt: stated(entry.revoked_at ?? (entry.status === 'suspended' ? entry.suspended_at : undefined)),
+    status: status ?? (isDirectoryEntry ? 'unknown' : undefined),
+    revokedAt: stated(entry.revoked_at ?? (status === 'suspended' ? entry.suspended_at : undefined)),
     revocationReason: stated(entry.revocation_reason)?.toLowerCase(),
     validFrom: stated(entry.valid_from),
     validUntil: stated(entry.valid_until),

@@ -1,5 +1,5 @@
-import { getOrAdd, uniqueBy } from '../collections';
-import { ownKid, type Algorithm, type PublicKey } from './key';
+import { getOrAdd, groupBy, uniqueBy } from '../collections';
+import { ALGORITHM_NAMES, isWithdrawn, ownKid, type Algorithm, type PublicKey } from './key';
 
 /** Who a receipt says signed it. Only `kid` and `algorithm` may lie outside the signed bytes. */
 export interface SignerClaim {
@@ -10,6 +10,8 @@ export interface SignerClaim {
   organization?: string;
   /** A signed name for the key itself. */
   keyName?: string;
+  /** In ACTA a receipt's issuer is a `kid`, and a key file's issuer is a display name. */
+  issuerIsKid?: boolean;
   thumbprint?: string;
   /** The fingerprint of a signed public key. */
   fingerprint?: string;
@@ -25,46 +27,76 @@ export interface KeyLists {
   carried: PublicKey[];
 }
 
-const CANDIDATES = 8;
+type Name = 'fingerprint' | 'thumbprint' | 'agent' | 'kid' | 'owner' | 'nameless';
+
+/** How many keys are tried for each name that a receipt gives. A failed try costs as much as a verification. */
+const TRIED = { trusted: 64, carried: 8, byOwner: 8 };
+/** Evidence can describe one key without end, and every description is weighed for every receipt. */
+const CARRIED_DESCRIPTIONS = 256;
 
 class KeyIndex {
-  private readonly keys = new Map<string, PublicKey[]>();
+  private readonly records = new Map<string, PublicKey[]>();
+  /** One record for each key, by algorithm and name. */
+  private readonly distinct = new Map<string, Map<string, PublicKey>>();
 
-  constructor(keys: readonly PublicKey[]) {
+  constructor(
+    keys: readonly PublicKey[],
+    private readonly limit: number,
+  ) {
     for (const key of keys) {
-      const { fingerprint, thumbprint, agent, kid, issuer, organization } = key;
-      const nameless = ownKid(key) === undefined && !agent && !issuer ? key.algorithm : undefined;
-      const owner = issuer?.toLowerCase();
-      const names = { fingerprint, thumbprint, agent, kid, owner, nameless };
-      for (const [kind, name] of [...Object.entries(names), ['owner', organization?.toLowerCase()]]) {
-        if (name !== undefined) getOrAdd(this.keys, `${kind} ${name}`, () => []).push(key);
+      getOrAdd(this.records, key.fingerprint, () => []).push(key);
+      for (const [kind, name] of namesOf(key)) {
+        if (name === undefined) continue;
+        getOrAdd(this.distinct, `${key.algorithm} ${kind} ${name}`, () => new Map()).set(key.fingerprint, key);
       }
     }
   }
 
-  by(kind: 'fingerprint' | 'thumbprint' | 'agent' | 'kid' | 'owner' | 'nameless', name?: string): PublicKey[] {
-    return (name !== undefined && this.keys.get(`${kind} ${name}`)) || [];
+  /** Everything that is said about one key. */
+  recordsOf(fingerprint: string): PublicKey[] {
+    return this.records.get(fingerprint) ?? [];
+  }
+
+  count(algorithm: Algorithm, kind: Name, name: string | undefined): number {
+    return this.named(algorithm, kind, name)?.size ?? 0;
+  }
+
+  find(algorithm: Algorithm, kind: Name, name: string | undefined, limit = this.limit): PublicKey[] {
+    const found: PublicKey[] = [];
+    for (const key of this.named(algorithm, kind, name)?.values() ?? []) if (found.push(key) === limit) break;
+    return found;
   }
 
   /** Likeliest first. */
-  candidates(claim: SignerClaim, embedded?: PublicKey): PublicKey[] {
-    const lists = [
-      this.by('agent', claim.agent),
-      this.by('fingerprint', embedded?.fingerprint),
-      this.by('kid', claim.kid),
-      this.by('kid', claim.keyName),
-      this.by('nameless', claim.algorithm),
-      ...[claim.issuer, claim.organization, claim.kid].map((name) => this.by('owner', name?.toLowerCase())),
-    ];
-    const found = new Map<string, PublicKey>();
-    for (const list of lists) {
-      for (const key of list) {
-        if (found.size === CANDIDATES) return [...found.values()];
-        if (key.algorithm === claim.algorithm) found.set(key.fingerprint, key);
-      }
-    }
-    return [...found.values()];
+  candidates({ algorithm, agent, kid, keyName, issuer, organization }: SignerClaim, embedded?: PublicKey): PublicKey[] {
+    const byKid = this.find(algorithm, 'kid', kid);
+    const byAgent = this.find(algorithm, 'agent', agent);
+    const owners = new Set([issuer, organization, kid]);
+    return [
+      this.find(algorithm, 'fingerprint', embedded?.fingerprint),
+      ...(byKid.length === 1 ? [byKid, byAgent] : [byAgent, byKid]),
+      this.find(algorithm, 'kid', keyName),
+      this.find(algorithm, 'nameless', ''),
+      ...[...owners].map((owner) => this.find(algorithm, 'owner', owner?.toLowerCase(), TRIED.byOwner)),
+    ].flat();
   }
+
+  private named(algorithm: Algorithm, kind: Name, name: string | undefined): Map<string, PublicKey> | undefined {
+    return name === undefined ? undefined : this.distinct.get(`${algorithm} ${kind} ${name}`);
+  }
+}
+
+function namesOf(key: PublicKey): [Name, string | undefined][] {
+  const { fingerprint, thumbprint, agent, kid, issuer, organization } = key;
+  return [
+    ['fingerprint', fingerprint],
+    ['thumbprint', thumbprint],
+    ['agent', agent],
+    ['kid', kid],
+    ['owner', issuer?.toLowerCase()],
+    ['owner', organization?.toLowerCase()],
+    ['nameless', ownKid(key) === undefined && !agent && !issuer ? '' : undefined],
+  ];
 }
 
 export class Keyring {
@@ -72,22 +104,33 @@ export class Keyring {
   readonly carried: KeyIndex;
 
   constructor({ trusted, carried }: KeyLists) {
-    const distinct = (keys: PublicKey[]): PublicKey[] => uniqueBy(keys, (key) => JSON.stringify({ ...key, bytes: 0 }));
-    this.trusted = new KeyIndex(distinct(trusted));
-    this.carried = new KeyIndex(distinct(carried));
+    this.trusted = new KeyIndex(withoutRepeats(trusted), TRIED.trusted);
+    // Counted apart, so that harmless descriptions cannot crowd out a revocation.
+    const described = groupBy(withoutRepeats(carried), (key) => `${key.fingerprint} ${isWithdrawn(key)}`);
+    const kept = [...described.values()].flatMap((records) => records.slice(0, CARRIED_DESCRIPTIONS));
+    this.carried = new KeyIndex(kept, TRIED.carried);
   }
 
   /** The key that the signed bytes name, then trusted keys, then carried ones. `embedded` is the receipt's own. */
   candidates(claim: SignerClaim, embedded?: PublicKey): PublicKey[] {
     const indexes = [this.trusted, this.carried];
-    const own = embedded ? [embedded] : [];
+    const own = embedded?.algorithm === claim.algorithm ? [embedded] : [];
     const keys = [
-      ...indexes.flatMap((index) => index.by('thumbprint', claim.thumbprint)),
+      ...indexes.flatMap((index) => index.find(claim.algorithm, 'thumbprint', claim.thumbprint)),
       ...own.filter((key) => key.thumbprint === claim.thumbprint || key.fingerprint === claim.fingerprint),
       ...indexes.flatMap((index) => index.candidates(claim, embedded)),
       ...own,
     ];
-    const usable = keys.filter((key) => key.algorithm === claim.algorithm);
-    return uniqueBy(usable, (key) => key.fingerprint);
+    return uniqueBy(keys, (key) => key.fingerprint);
   }
+
+  /** The one trusted key that goes by this `kid`, if there is just one. */
+  trustedByKid(kid: string | undefined): PublicKey | undefined {
+    const [key, ...others] = ALGORITHM_NAMES.flatMap((algorithm) => this.trusted.find(algorithm, 'kid', kid, 2));
+    return key && others.length === 0 && ownKid(key) !== undefined ? key : undefined;
+  }
+}
+
+function withoutRepeats(keys: readonly PublicKey[]): PublicKey[] {
+  return uniqueBy(keys, (key) => JSON.stringify({ ...key, bytes: 0 }));
 }

@@ -7,16 +7,28 @@ import type { Opening } from '../receipt';
 import { unpackReason } from './call';
 
 /** The Merkle root and the per-field commitments that a receipt signs. */
-export function commitmentsIn(body: JsonObject, text: string): string[] | undefined {
-  const found = [body.committed_fields_root, ...(text.includes('"_redacted"') ? fieldCommitments(body) : [])];
-  const digests = found.flatMap((digest) => anyDigest(digest) ?? []);
-  return digests.length > 0 ? digests : undefined;
+export function commitmentsIn(body: JsonObject, { text, hasEscapes }: JsonDocument): string[] | undefined {
+  const root = anyDigest(body.committed_fields_root);
+  const found = root ? [root] : [];
+  if (text.includes('"_redacted"') || (hasEscapes && text.includes('\\u00'))) addFieldCommitments(body, '', found);
+  return found.length > 0 ? found : undefined;
 }
 
-function fieldCommitments(value: Json | undefined): (Json | undefined)[] {
-  if (!isObject(value)) return itemsOf(value).flatMap(fieldCommitments);
-  const own = Object.values(membersOf(membersOf(value._redacted).fields)).map((field) => membersOf(field).commitment);
-  return [...own, ...Object.values(value).flatMap(fieldCommitments)];
+const MAX_PATH = 1024;
+
+/** `prefix` is the dotted path to `value`. A witness may name a field by its path or by its last name. */
+function addFieldCommitments(value: Json | undefined, prefix: string, found: string[]): void {
+  if (prefix.length > MAX_PATH || !(isObject(value) || Array.isArray(value))) return;
+  for (const [name, field] of Object.entries(membersOf(membersOf(membersOf(value)._redacted).fields))) {
+    const digest = anyDigest(membersOf(field).commitment);
+    if (digest) found.push(digest, underName(digest, name), ...(prefix ? [underName(digest, prefix + name)] : []));
+  }
+  for (const [name, child] of Object.entries(value)) addFieldCommitments(child, `${prefix}${name}.`, found);
+}
+
+/** The commitment leaves the field's name out, so a witness could otherwise pass one field off as another. */
+function underName(digest: string, name: string): string {
+  return `${digest} ${name}`;
 }
 
 export function withDisclosures(body: JsonObject, openings: readonly Opening[] = []): JsonObject {
@@ -26,9 +38,10 @@ export function withDisclosures(body: JsonObject, openings: readonly Opening[] =
 
 /** A line of a calls log, a selective disclosure or a witness. */
 export function readOpenings(record: JsonObject, document: JsonDocument): Opening[] | undefined {
+  if (record.input === undefined && record.disclosures === undefined) return undefined;
   // Values that canonical form would change can open nothing.
-  const digestOf = (work: () => string): string =>
-    document.hasDuplicates || findAmbiguousValue(document, record, [], keepsItsDigits) ? '' : work();
+  const isAmbiguous = document.hasDuplicates || findAmbiguousValue(document, record, [], keepsItsDigits) !== undefined;
+  const digestOf = (work: () => string): string => (isAmbiguous ? '' : work());
   const written = (value: Json | undefined): string => writeJson(value ?? null, AS_WRITTEN);
   const { disclosures, input } = record;
   if (textOf(record.tool) && input !== undefined && 'request_id' in record) {
@@ -41,6 +54,7 @@ export function readOpenings(record: JsonObject, document: JsonDocument): Openin
         kind: 'fields',
         digest: digestOf(() => merkleRootFrom(field)),
         claims: anyDigest(field.parent_receipt_hash ?? record.parent_receipt_hash),
+        isAmbiguous,
         name: textOf(field.name) ?? '',
         value: written(field.value),
         call: callPartIn(field),
@@ -50,8 +64,11 @@ export function readOpenings(record: JsonObject, document: JsonDocument): Openin
   if (witnessed.length === 0 || !witnessed.every(({ field }) => textOf(field.salt))) return undefined;
   return witnessed.map(({ name, field }) => ({
     kind: 'fields',
-    digest: digestOf(() => sha256Hex(`${textOf(field.salt)}:${JSON.stringify(field.plaintext ?? null)}`)),
+    digest: digestOf(() =>
+      underName(sha256Hex(`${textOf(field.salt)}:${JSON.stringify(field.plaintext ?? null)}`), name),
+    ),
     claims: anyDigest(field.expected_commitment),
+    isAmbiguous,
     name,
     value: written(field.plaintext),
   }));

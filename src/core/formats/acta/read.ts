@@ -56,10 +56,10 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
       link,
       envelopeHash: wholeHash,
       argumentsDigest: anyDigest(digest.input_hash ?? digest.hash ?? readback.payload_hash),
-      commitments: commitmentsIn(body, document.text),
+      commitments: commitmentsIn(body, document),
     },
     signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,
-    excuse: ambiguity ?? (seal.sig && !algorithm ? unknownAlgorithm(seal.alg, ['signature']) : undefined),
+    excuse: ambiguity ?? (seal.sig ? findObstacle(shape, algorithm) : undefined),
     checks: [checkStructure(shape), ...(linkCheck ? [linkCheck] : [])],
     signed,
     unsigned,
@@ -74,16 +74,30 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
   };
 }
 
-function checkStructure({ kind, signed, seal }: Shape): Check {
+const UNKNOWN_SHAPE = unchecked('structure', 'It is not in a shape that ACTA defines.', []);
+
+/** An unknown shape may sign other bytes than we would try, so a signature that fails there disproves nothing. */
+function findObstacle(shape: Shape, algorithm: Algorithm | undefined): Check | undefined {
+  if (!algorithm) return unknownAlgorithm(shape.seal.alg, ['signature']);
+  return isKnown(shape) ? undefined : UNKNOWN_SHAPE;
+}
+
+function isKnown({ kind, signed }: Shape): boolean {
+  if (kind === 'committed') return signed.type === COMMITTED;
+  if (kind === 'v2') return signed.v === 2;
+  // A v2 receipt's signed bytes, or a pack's, would verify as a payload while hiding what they hold.
+  return !(isObject(signed.payload) && 'algorithm' in signed) && !('receipts' in signed && 'receipt_count' in signed);
+}
+
+function checkStructure(shape: Shape): Check {
+  const { kind, signed, seal } = shape;
   if (kind === 'envelope' && 'signature' in signed) {
     return fail('structure', 'The signed object holds a signature member of its own.', ['payload', 'signature']);
   }
   if (signed.issuer_id != null && seal.sig && kind === 'envelope' && signed.issuer_id !== seal.kid) {
     return fail('outer_copies', 'The unsigned kid differs from the signed issuer_id.', ['signature', 'kid']);
   }
-  const isKnown = { envelope: true, committed: signed.type === COMMITTED, v2: signed.v === 2 || !seal.sig }[kind];
-  if (isKnown) return pass('structure', `It is an ACTA ${kind} receipt.`);
-  return unchecked('structure', 'It is not in a shape that ACTA defines.', []);
+  return isKnown(shape) ? pass('structure', `It is an ACTA ${kind} receipt.`) : UNKNOWN_SHAPE;
 }
 
 function readLink({ kind, body, bodyPath }: Shape, hash: string, signedText: string): [ChainLink?, Check?] {
@@ -118,6 +132,7 @@ function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, 
       kid: textOf(seal.kid),
       agent: textOf(body.agent_id),
       issuer: textOf(signed.issuer_id) ?? textOf(signed.issuer),
+      issuerIsKid: true,
       organization: textOf(signed.org_id),
       keyName: textOf(kind === 'v2' ? signed.kid : signed.issuer_id),
       fingerprint: signedKey && sha256Hex(signedKey),

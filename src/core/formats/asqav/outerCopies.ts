@@ -37,6 +37,9 @@ export function checkOuterCopies(shape: Shape, signature: Signature, messageHash
   if (typeof unsigned.signature === 'string' && shape.sealPath[0] !== 'signature') {
     compare('signature', sameSignature, 'the signature');
   }
+  if (shape.sealPath[0] !== 'signature_envelope') {
+    compare('signature_envelope', (copy) => sameSignature(membersOf(copy).sig ?? null), 'the signature');
+  }
   compare('message_b64', (copy) => sameBytes(decodeBase64(copy), signature.message), 'the signed bytes');
   compare('message_sha256', (copy) => anyDigest(copy) === messageHash, 'the digest of the signed bytes');
   if (shape.rules === 'envelope' && !shape.verbatim) compare('compliance_mode', (copy) => copy === true, 'its shape');

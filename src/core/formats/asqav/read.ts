@@ -1,20 +1,19 @@
 import { anyDigest, bareDigest, prefixedDigest, sha256Hex } from '../../bytes';
 import { ASQAV, writeJson } from '../../json/canonical';
 import type { JsonDocument } from '../../json/parse';
-import { findPath, isObject, membersOf, textOf, type JsonObject } from '../../json/value';
+import { membersOf, textOf, type Json, type JsonObject } from '../../json/value';
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { SignerClaim } from '../../keys/keyring';
-import { listOf } from '../../text/visible';
 import { parseTime } from '../../time';
 import { note, pass, unchecked, type Check } from '../../verdict';
-import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule } from '../ambiguity';
 import type { ChainLink, Receipt, Signature } from '../receipt';
 import { decodeSignature, unknownAlgorithm } from '../signatureText';
 import { explain, readCall } from './call';
 import { readCounterparty } from './counterparty';
 import { checkGuards } from './guards';
+import { findAmbiguity, findGap, lacksSignedBytes } from './obstacles';
 import { checkOuterCopies } from './outerCopies';
-import { missingFlatMembers, shapeOf, type Shape } from './shapes';
+import { missingFlatMembers, shapeOf, withoutOptionalNulls, type Shape } from './shapes';
 import { checkContext, checkStructure, checkTimes, OTHER_WRITERS, sequenceNumber } from './structure';
 
 export const ASQAV_KEYS = 'https://api.asqav.com/.well-known/jwks.json';
@@ -29,13 +28,14 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   const message = verbatim?.bytes ?? Buffer.from(text);
   const messageHash = sha256Hex(ambiguity ? document.text : message);
   const gap = findGap(shape, record);
-  // With the signed bytes withheld, the outer copies are all that there is to show.
-  const values = gap ? { ...unsigned, ...signed } : signed;
-  const issuedAt = parseTime(values[TIME_MEMBER[rules]] ?? (gap && values.signed_at));
+  // The outer copies are all that there is to show of such a record. It is never tried, so they never pass as signed.
+  const isHollow = gap !== undefined && lacksSignedBytes(shape, record, messageHash);
+  const values = isHollow ? { ...unsigned, ...signed } : signed;
+  const issuedAt = parseTime(values[TIME_MEMBER[rules]] ?? (isHollow ? values.signed_at : undefined));
   const algorithm = algorithmNamed(seal?.alg);
   const excuse =
     ambiguity ?? gap ?? (seal && !algorithm ? unknownAlgorithm(seal.alg, shape.sealPath.slice(0, 1)) : undefined);
-  const signature = algorithm && !ambiguity && !shape.isPartial ? signatureOf(shape, algorithm, message) : undefined;
+  const signature = algorithm && !ambiguity && !isHollow ? signatureOf(shape, algorithm, message) : undefined;
   const { checks: bindingChecks, counterparty } = readCounterparty(signed, seal?.kid);
   const ownChecks = [...checkValues(shape), ...checkTimes(signed, TIME_MEMBER[rules], issuedAt, now), ...bindingChecks];
   const envelope = text && rules === 'envelope' && seal ? envelopeText(text, seal, document) : undefined;
@@ -44,11 +44,11 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   return {
     facts: {
       signing: seal || gap ? 'signed' : 'none',
-      identity: gap ? sha256Hex(document.text) : messageHash,
+      identity: isHollow ? sha256Hex(document.text) : messageHash,
       issuedAt,
       issuer: textOf(signed.issuer_id) ?? textOf(signed.org_id),
       call,
-      link: rules === 'envelope' ? linkOf(shape, (gap && bareDigest(record.message_sha256)) || messageHash) : undefined,
+      link: rules === 'envelope' ? linkOf(shape, messageHash, isHollow ? record.message_sha256 : undefined) : undefined,
       signatureId: textOf(record.signature_id),
       nonce: textOf(signed.nonce),
       envelopeHash: envelope && sha256Hex(envelope),
@@ -71,7 +71,8 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
       anchors: record.anchors,
       path: ['anchors'],
       *committed() {
-        if (verbatim && rules !== 'flat') yield message;
+        // An anchor over a chained payload alone would not show when it was signed.
+        if (verbatim && rules !== 'flat' && !('previousReceiptHash' in signed)) yield message;
         if (rules !== 'envelope' || !seal) return;
         const payload = verbatim?.document?.text ?? text;
         yield envelope ?? envelopeText(payload, seal, document);
@@ -80,40 +81,6 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
     },
     explain: () => explain(call, values),
   };
-}
-
-function findAmbiguity({ signed, path, verbatim }: Shape, document: JsonDocument): Check | undefined {
-  const repeated = findRepeatedMember(document);
-  if (repeated || !verbatim) return repeated ?? findAmbiguousValue(document, signed, path, numberRule(signed));
-  if (!isObject(verbatim.document?.value)) return unchecked('structure', 'Its message is not a JSON object.', path);
-  const inMessage = findRepeatedMember(verbatim.document);
-  return inMessage && { ...inMessage, at: path };
-}
-
-function numberRule({ v }: JsonObject): NumberRule {
-  return (number) => {
-    if (number.isInteger) return 'lies outside ±(2^53 − 1)';
-    return keepsItsDigits(number) ?? (v === 1 && Number.isInteger(number.toJSON()) ? 'is a whole float' : undefined);
-  };
-}
-
-/** Why the record does not hold all that was signed. */
-function findGap({ signed, rules, isPartial, path, seal }: Shape, record: JsonObject): Check | undefined {
-  const isWithheld = (leaf: unknown): boolean =>
-    typeof leaf === 'string' && leaf.startsWith('withheld: re-export with');
-  if (record.signed_bytes_withheld === true || ('message_sha256' in record && findPath(signed, isWithheld))) {
-    return unchecked('signed_bytes', 'The export withheld the signed bytes, as it does by default.', path);
-  }
-  if (record.type === 'signature' || 'verification_detail' in record) {
-    return unchecked('signed_bytes', 'This is a hosted /verify reply, which redacts the signed bytes.', path);
-  }
-  if (!seal && 'signature_preview' in record) {
-    return unchecked('signed_bytes', 'It holds only a preview of its signature.', ['signature_preview']);
-  }
-  if (!isPartial || !seal) return undefined;
-  const lacks =
-    rules === 'flat' ? `the signed members ${listOf(missingFlatMembers(signed))}` : 'the bytes that were signed';
-  return unchecked('signed_bytes', `It has a signature, but lacks ${lacks}.`, path);
 }
 
 const UNCHAINED = note(
@@ -125,7 +92,9 @@ const FLAT_IS_WHOLE = pass('structure', 'It has every member of a flat receipt.'
 function checkValues({ rules, signed }: Shape): Check[] {
   if (rules === 'envelope') return [...checkStructure(signed), ...checkGuards(signed), ...checkContext(signed)];
   if (rules === 'message') {
-    return textOf(signed.agent_id) ? [UNCHAINED] : [unchecked('structure', 'Its message names no agent.', [])];
+    // The same key seals packs, and a pack's sealed bytes can name an agent too.
+    const isAction = textOf(signed.agent_id) && !('receipts' in signed);
+    return isAction ? [UNCHAINED] : [unchecked('structure', 'Its message is not the action of a named agent.', [])];
   }
   const isKnown = signed.v === 1 && signed.mode === 'hash' && missingFlatMembers(signed).length === 0;
   const isNamed = textOf(signed.org_id) && textOf(signed.agent_id);
@@ -146,10 +115,12 @@ function within({ path, verbatim }: Shape, check: Check): Check {
   return Array.isArray(check.at) ? { ...check, at: verbatim ? path : [...path, ...check.at] } : check;
 }
 
-function linkOf({ signed, path, verbatim }: Shape, hash: string): ChainLink {
+function linkOf({ signed, path, verbatim }: Shape, hash: string, statedHash: Json | undefined): ChainLink {
   const previous = signed.previousReceiptHash === GENESIS ? null : bareDigest(signed.previousReceiptHash);
   const at = verbatim ? path : [...path, 'previousReceiptHash'];
-  return { order: 'agent', hash, previous, seq: sequenceNumber(signed), isChained: true, at };
+  const link: ChainLink = { order: 'agent', hash, previous, seq: sequenceNumber(signed), isChained: true, at };
+  const claimed = bareDigest(statedHash);
+  return claimed ? { ...link, hash: claimed, isClaimed: true } : link;
 }
 
 function signatureOf(shape: Shape, algorithm: Algorithm, message: Uint8Array): Signature {
@@ -169,13 +140,19 @@ function signatureOf(shape: Shape, algorithm: Algorithm, message: Uint8Array): S
     claim,
     bytes: decodeSignature(seal?.sig, algorithm),
     message,
-    variants: shape.verbatim
-      ? undefined
-      : () =>
-          OTHER_WRITERS.map(({ writer, dialect }) => ({ writer, message: Buffer.from(writeJson(signed, dialect)) })),
+    variants: shape.verbatim ? undefined : () => variantsOf(shape),
     embeddedKey: textOf(unsigned.public_key_b64),
     at: shape.sealPath,
   };
+}
+
+function variantsOf({ signed, rules }: Shape): { writer: string; message: Uint8Array }[] {
+  const texts = OTHER_WRITERS.map(({ writer, dialect }) => ({ writer, text: writeJson(signed, dialect) }));
+  if (rules === 'flat') {
+    const writer = 'a writer that leaves null members out of what it signs';
+    texts.push({ writer, text: writeJson(withoutOptionalNulls(signed), ASQAV) });
+  }
+  return texts.map(({ writer, text }) => ({ writer, message: Buffer.from(text) }));
 }
 
 /** What anchors and counterparties commit to. */

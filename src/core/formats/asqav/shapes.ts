@@ -21,7 +21,8 @@ export interface Shape {
 
 const FLAT_MEMBERS = `v mode hash hash_algo metadata server_timestamp action_id agent_id org_id policy_digest
   policy_decision`.split(/\s+/);
-const FLAT_WHEN_CARRIED = ['previous_receipt_hash', 'result_digest', 'action_ref', 'invocation_ref'];
+const FLAT_OUTCOMES = ['result_digest', 'action_ref', 'invocation_ref'];
+const FLAT_WHEN_CARRIED = ['previous_receipt_hash', ...FLAT_OUTCOMES];
 
 export function shapeOf(record: JsonObject): Shape {
   const { payload, message_b64: message } = record;
@@ -35,7 +36,14 @@ export function shapeOf(record: JsonObject): Shape {
     const signed = membersOf(document?.value);
     const unsigned = omit(record, ['message_b64']);
     const verbatim = { bytes, document };
-    return { rules: rulesFor(signed), signed, unsigned, path: ['message_b64'], verbatim, ...sealOf(record) };
+    return {
+      rules: rulesFor(signed),
+      signed,
+      unsigned,
+      path: ['message_b64'],
+      verbatim,
+      ...sealOf(record, signed.issuer_id),
+    };
   }
   if (!isFlat(record)) {
     return { rules: 'message', signed: {}, unsigned: record, path: [], isPartial: true, ...sealOf(record) };
@@ -52,6 +60,14 @@ export function isFlat({ mode, hash, server_timestamp: time }: JsonObject): bool
 
 export function missingFlatMembers(signed: JsonObject): string[] {
   return FLAT_MEMBERS.filter((name) => name !== 'policy_digest' && signed[name] == null);
+}
+
+/** Whether the server signs an optional member that is null is not public. This is the other reading. */
+export function withoutOptionalNulls(signed: JsonObject): JsonObject {
+  return omit(
+    signed,
+    FLAT_OUTCOMES.filter((name) => signed[name] === null),
+  );
 }
 
 function rulesFor(signed: JsonObject): Shape['rules'] {

@@ -31,11 +31,14 @@ const WELL_FORMED = pass('structure', 'It has every required member.');
 export function checkStructure(payload: JsonObject): Check[] {
   const { type, v, mode, decision, previousReceiptHash: link, seq, key_thumbprint: thumbprint } = payload;
   const checks: Check[] = [];
-  const missing = REQUIRED.filter((name) => (MAY_BE_NULL.includes(name) ? !(name in payload) : payload[name] == null));
+  const missing = missingMembers(payload);
   if (missing.length > 0) checks.push(unchecked('structure', `Required members are missing: ${listOf(missing)}.`, []));
   if (type !== undefined && !TYPES.has(type as string)) {
     const report = typeof type === 'string' && !type.startsWith('protectmcp:') ? unchecked : fail;
     checks.push(report('structure', `The type ${cite(type)} is not one that Asqav defines.`, ['type']));
+  }
+  if (type === 'protectmcp:lifecycle:oversight_ruling') {
+    checks.push(unchecked('structure', 'The rules for an oversight ruling are not public.', ['type']));
   }
   const unknown = (name: string): number =>
     checks.push(unchecked('structure', `The ${name} ${cite(payload[name])} is not one that Asqav defines.`, [name]));
@@ -59,6 +62,10 @@ export function checkStructure(payload: JsonObject): Check[] {
     checks.push(note('structure', 'It lacks v or mode, like receipts from before those were required.', []));
   }
   return checks;
+}
+
+export function missingMembers(payload: JsonObject): string[] {
+  return REQUIRED.filter((name) => (MAY_BE_NULL.includes(name) ? !(name in payload) : payload[name] == null));
 }
 
 export function sequenceNumber({ seq }: JsonObject): number | undefined {
@@ -93,11 +100,13 @@ export function checkContext({ context, payload_digest: digest, hash_algo: algor
   const at = ['payload_digest'];
   if (digest == null) return [];
   if (!isObject(digest) || !bareDigest(digest.hash)) {
-    return [(context == null ? unchecked : fail)('payload_digest', 'Its payload_digest is malformed.', at)];
+    if (context == null) return [unchecked('payload_digest', 'Its payload_digest is malformed.', at)];
+    return [fail('payload_digest', 'Its payload_digest is malformed, so it is not that of the context.', at)];
   }
   if (algorithm != null && algorithm !== 'sha256') {
-    const message = `Its digest is keyed or unknown (${cite(algorithm)}), so it cannot be worked out again.`;
-    return [(context == null ? note : unchecked)('payload_digest', message, at)];
+    const keyed = `Its digest is keyed or unknown (${cite(algorithm)})`;
+    if (context == null) return [note('payload_digest', `${keyed}, so it cannot be worked out again.`, at)];
+    return [unchecked('payload_digest', `${keyed}, so the context cannot be checked against it.`, at)];
   }
   if (context == null) return [NO_CONTEXT];
   const covers = (text: string): boolean =>
