@@ -29,10 +29,11 @@ export interface Summary extends ReceiptFacts {
 }
 
 /**
- * What a record that could not be read looks like. A `receipt` always counts. An `error` reply or `damaged` JSON
- * may stand where evidence should be. Other `json` and `text` are no evidence at all.
+ * What a record that could not be read looks like. A `receipt` always counts. A `suspect` (an error reply, or an
+ * unknown signed format) or `damaged` JSON may stand where evidence should be.
+ * Other `json` and `text` are no evidence at all.
  */
-export type Resemblance = 'receipt' | 'error' | 'damaged' | 'json' | 'text';
+export type Resemblance = 'receipt' | 'suspect' | 'damaged' | 'json' | 'text';
 
 /** What one record turned out to be. `hash` is of its bytes. */
 export type Reading = { hash: string; merkleLeaf?: string } & (

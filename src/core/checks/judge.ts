@@ -93,7 +93,8 @@ function checkContainer(
   context: PackContext,
 ): { checks: Check[]; sealer?: Signer } {
   if (container.kind === 'pack') return checkPack(part, container, entries, context);
-  return { checks: container.kind === 'merkle' ? checkMerkleBundle(part, container) : [UNSEALED] };
+  if (container.kind === 'merkle') return { checks: checkMerkleBundle(part, container) };
+  return { checks: container.problem ? [] : [UNSEALED] };
 }
 
 const UNSEALED = note('seal', 'Nobody signed the list as a whole, so it does not show that no receipt was left out.');

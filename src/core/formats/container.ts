@@ -31,14 +31,14 @@ export function readContainer(document: JsonDocument): Container {
   const isPack =
     [...SEAL_MEMBERS, ...PACK_MARKS].some((name) => name in members) ||
     ('organization_id' in members && 'receipt_count' in members);
-  const repeated = findRepeatedMember(document);
   return {
     kind: isPack ? 'pack' : 'merkle_root' in members ? 'merkle' : 'bundle',
     members,
     keys: keysIn({ jwks: members.jwks, verification: members.verification }),
-    problem: repeated
-      ? { ...repeated, at: undefined }
-      : (findAmbiguousValue(document, members, [], keepsItsDigits) ?? findReceiptAround(members)),
+    problem:
+      findRepeatedMember(document) ??
+      findAmbiguousValue(document, members, [], keepsItsDigits) ??
+      findReceiptAround(members),
   };
 }
 

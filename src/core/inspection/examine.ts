@@ -139,11 +139,11 @@ class Examiner {
     if (name)
       return unread(
         hash,
-        'error',
+        'suspect',
         unchecked('format', `It is ${name}, not a receipt.`, undefined, 'Read the error in it, and export again.'),
       );
     if (['signature', 'signatures', 'sig', 'proof'].some((member) => member in membersOf(document.value))) {
-      return unread(hash, 'error', unchecked('format', 'It seems to be signed, in a format that is not supported.'));
+      return unread(hash, 'suspect', unchecked('format', 'It seems to be signed, in a format that is not supported.'));
     }
     // A repeated name can hide the very member that makes it a receipt.
     const hidesReceipt = document.hasDuplicates && resemblesReceipt(document.text);
@@ -189,7 +189,7 @@ class Examiner {
       ...glimpseOf(receipt.arguments, receipt.isRedacted),
       attempt,
       isExcused: (isExcused && signature !== undefined) || undefined,
-      checks: getOrAdd(this.checkLists, checks.map(({ message, at }) => `${message}${at}`).join(), () => checks),
+      checks: getOrAdd(this.checkLists, JSON.stringify(checks), () => checks),
       path: path.length > 0 ? path : undefined,
       signatureAt: signature?.at,
       anchoredUnder: Array.isArray(anchors?.anchors) && anchors.anchors.length > 0 ? timeId : undefined,

@@ -1,5 +1,5 @@
 // Decides which records count as receipts, and which files are only companions or responses.
-import type { Entry, EvidenceFile, FileCheck, Origin, Reading } from '../checks/evidence';
+import type { Entry, EvidenceFile, FileCheck, Origin, Part, Reading } from '../checks/evidence';
 import type { CortexFact } from '../formats/cortex';
 import type { Opening } from '../formats/receipt';
 import { note, unchecked } from '../verdict';
@@ -28,8 +28,9 @@ export function roleOf(file: EvidenceFile): Role {
     reading.kind === 'receipt'
       ? reading.summary.signing !== 'companion'
       : reading.kind === 'unread' && reading.resembles === 'receipt';
-  if (readings.some(counts) || file.parts.some(({ container }) => container && container.kind !== 'bundle'))
-    return 'receipts';
+  const isEvidence = ({ container }: Part): boolean =>
+    Boolean(container && (container.kind !== 'bundle' || container.problem));
+  if (readings.some(counts) || file.parts.some(isEvidence)) return 'receipts';
   return readings.some((reading) => reading.kind !== 'unread') ? 'companion' : 'other';
 }
 
@@ -80,7 +81,7 @@ export function sortRecords(roles: ReadonlyMap<EvidenceFile, Role>): Sorted {
 /** A file that the user named, and that holds no evidence. */
 function describeOther(file: EvidenceFile, hasEvidence: boolean, { checks, failures }: Sorted): void {
   const unread = readingsOf(file).filter((reading) => reading.kind === 'unread');
-  const telling = unread.find(({ resembles }) => resembles === 'error' || resembles === 'damaged');
+  const telling = unread.find(({ resembles }) => resembles === 'suspect' || resembles === 'damaged');
   const first = telling ?? unread[0];
   const span = file.parts.flatMap((part) => part.spans)[first ? unread.indexOf(first) : 0];
   const origin = { file, start: span?.start ?? 0, end: span?.end ?? 0 };

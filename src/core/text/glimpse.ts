@@ -9,12 +9,14 @@ const MAY_HOLD_MARKS = /\[|<|"_redacted"|[^ -~]/;
 /** The start of a call's arguments, on one line, and what the rest holds. */
 export function glimpseOf(value: Json | undefined, isRedacted?: IsRedacted): { glimpse?: string; marks?: Marks } {
   if (value === undefined) return {};
-  const write = (part: Json | undefined): string => writeJson(part ?? null, AS_WRITTEN);
-  const text = isObject(value)
-    ? Object.entries(value)
-        .map(([name, member]) => `${name}: ${write(member)}`)
-        .join(', ')
-    : write(value);
+  const text = inOneLine(value);
   const marks = MAY_HOLD_MARKS.test(text) ? countMarks(markJson(value, isRedacted)) : undefined;
   return { glimpse: visible(text, GLIMPSE_LENGTH), marks };
+}
+
+export function inOneLine(value: Json): string {
+  if (!isObject(value)) return writeJson(value, AS_WRITTEN);
+  return Object.entries(value)
+    .map(([name, member]) => `${name}: ${writeJson(member ?? null, AS_WRITTEN)}`)
+    .join(', ');
 }

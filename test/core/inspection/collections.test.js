@@ -55,6 +55,7 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
 
   test.each([
     ['altered', altered(receiptsWith({ nonce: 'other' })[0]), 'invalid'],
+    ['dressed as an empty list', { ...altered(receipts[0]), receipts: [] }, 'unverifiable'],
     ['stripped of its signature', { payload: receipts[0].payload }, 'unsigned'],
     ['cut short', JSON.stringify(pack).slice(0, 900), 'unverifiable'],
     ['saved as UTF-16', Buffer.from(`\ufeff${JSON.stringify(pack)}`, 'utf16le'), 'unverifiable'],

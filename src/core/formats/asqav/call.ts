@@ -1,5 +1,6 @@
 import type { Explanation, Outcome } from '../../calls';
-import { membersOf, textOf, type JsonObject } from '../../json/value';
+import { isObject, membersOf, textOf, type Json, type JsonObject } from '../../json/value';
+import { inOneLine } from '../../text/glimpse';
 import { explainCall } from '../policyStory';
 import type { Call } from '../receipt';
 
@@ -32,6 +33,12 @@ export function readCall(values: JsonObject): Call {
 }
 
 export function explain(call: Call, values: JsonObject): Explanation {
-  const { reason, policy_digest, risk_class, sandbox_state, controls_evaluated } = values;
-  return explainCall(call, { reason, policy_digest, risk_class, sandbox_state, controls_evaluated });
+  const { reason, policy_digest, risk_class, sandbox_state } = values;
+  const controls = Object.entries(membersOf(values.controls_evaluated)).map(
+    ([name, control]): [string, Json | undefined] => [
+      `control: ${name}`,
+      isObject(control) ? inOneLine(control) : control,
+    ],
+  );
+  return explainCall(call, { reason, policy_digest, risk_class, sandbox_state, ...Object.fromEntries(controls) });
 }
