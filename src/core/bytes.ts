@@ -19,15 +19,15 @@ export function startsAsUtf16(bytes: Uint8Array): boolean {
   return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
 }
 
-const BASE64 = /^[A-Za-z0-9+/_-]*={0,2}$/;
-
 /** Takes either alphabet, padded or not. Node skips stray characters and bits, so both are refused here. */
 export function decodeBase64(text: unknown): Buffer | undefined {
-  if (typeof text !== 'string' || !BASE64.test(text)) return undefined;
+  if (typeof text !== 'string' || Buffer.byteLength(text) !== text.length) return undefined;
   const length = text.length - (text.endsWith('==') ? 2 : text.endsWith('=') ? 1 : 0);
   const last = text[length - 1] ?? '';
   const exact = [true, false, 'AQgw'.includes(last), 'AEIMQUYcgkosw048'.includes(last)][length % 4];
-  return exact ? Buffer.from(text, 'base64') : undefined;
+  const bytes = Buffer.from(text, 'base64');
+  // A skipped character leaves the result short. That is far quicker to see than to search for.
+  return exact && bytes.length === Math.floor((length * 3) / 4) ? bytes : undefined;
 }
 
 export function decodeHex(text: unknown): Buffer | undefined {

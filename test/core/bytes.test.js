@@ -29,3 +29,16 @@ test('a digest is 64 lower-case hex digits', () => {
   expect([anyDigest(hex), anyDigest(`sha256:${hex}`)]).toEqual([hex, hex]);
   expect([prefixedDigest(hex), anyDigest(hex.toUpperCase()), anyDigest(`${hex}\n`)].filter(Boolean)).toEqual([]);
 });
+
+test('base64 with any stray character is refused, wherever it stands', () => {
+  const strays = [...Array(0x180).keys()]
+    .map((code) => String.fromCharCode(code))
+    .filter((character) => !/[\w+/=-]/.test(character));
+  for (const text of ['QUJDREVG', 'QUJDREU=', 'QUJDREU', 'QUJDRA==', 'QUJDRA']) {
+    const spoiled = [...strays, '==='].flatMap((stray) =>
+      [...text, ''].flatMap((_, at) => [0, 1].map((replaced) => text.slice(0, at) + stray + text.slice(at + replaced))),
+    );
+    expect(spoiled.filter(decodeBase64)).toEqual([]);
+  }
+  expect(decodeBase64('QU=DREVG')).toBeUndefined();
+});

@@ -1,4 +1,4 @@
-import { boundedCache } from '../collections';
+import { getOrAdd } from '../collections';
 import type { Signature } from '../formats/receipt';
 import { createKey, type PublicKey } from '../keys/key';
 import { decodeKey } from '../keys/keyFile';
@@ -18,31 +18,47 @@ export interface Attempt {
   isMalformed?: boolean;
 }
 
-const embeddedKeys = boundedCache<PublicKey | null>(256);
+/** What is the same for every receipt that one agent signs with one key. */
+interface Usual {
+  claim: SignerClaim;
+  embeddedKey?: string;
+  embedded?: PublicKey | null;
+  candidates: PublicKey[];
+  /** By the key that held. */
+  attempts: Map<string, Attempt>;
+}
+
+const REMEMBERED_CLAIMS = 256;
+const usuals = new WeakMap<Keyring, Map<string, Usual>>();
+
+function usualFor({ claim, embeddedKey }: Signature, keyring: Keyring): Usual {
+  const byClaim = usuals.get(keyring) ?? new Map<string, Usual>();
+  const id = JSON.stringify(claim);
+  const known = byClaim.get(id);
+  // The key is left out of the id: comparing 2,600 characters is far cheaper than hashing them.
+  if (known && known.embeddedKey === embeddedKey) return known;
+  const embedded = embeddedKey ? (createKey(decodeKey(embeddedKey)) ?? null) : undefined;
+  const candidates = keyring.candidates(claim, embedded ?? undefined);
+  const usual = { claim, embeddedKey, embedded, candidates, attempts: new Map() };
+  if (byClaim.size === REMEMBERED_CLAIMS) byClaim.clear();
+  usuals.set(keyring, byClaim.set(id, usual));
+  return usual;
+}
 
 export function attemptSignature(signature: Signature, keyring: Keyring): Attempt {
-  const { claim, bytes, message, embeddedKey } = signature;
-  const embedded = embeddedKey ? readEmbedded(embeddedKey) : undefined;
-  const candidates = keyring.candidates(claim, embedded ?? undefined);
+  const { bytes, message } = signature;
+  const { claim, embedded, candidates, attempts } = usualFor(signature, keyring);
   const holder = (signed: Uint8Array): string | undefined =>
     bytes && candidates.find((key) => signatureHolds(key, signed, bytes))?.fingerprint;
 
   const heldBy = holder(message);
-  if (heldBy) return { claim, embedded, heldBy, failedUnder: [] };
+  if (heldBy) return getOrAdd(attempts, heldBy, () => ({ claim, embedded, heldBy, failedUnder: [] }));
   const variants = bytes && candidates.length > 0 ? signature.variants?.() : undefined;
   for (const variant of variants ?? []) {
     const heldBy = Buffer.compare(variant.message, message) === 0 ? undefined : holder(variant.message);
     if (heldBy) return { claim, embedded, heldBy, failedUnder: [], faultyWriter: variant.writer };
   }
   return { claim, embedded, failedUnder: candidates.map((key) => key.fingerprint), isMalformed: !bytes };
-}
-
-let last: { text: string; key: PublicKey | null } | undefined;
-
-function readEmbedded(text: string): PublicKey | null {
-  // Comparing with the last key is far cheaper than hashing 2,600 characters for the cache.
-  if (last?.text !== text) last = { text, key: embeddedKeys(text, () => createKey(decodeKey(text)) ?? null) };
-  return last.key;
 }
 
 /** The same for attempts that are alike, so that a million receipts share a handful. */
