@@ -54,7 +54,6 @@ export class MatchPanel implements vscode.Disposable {
     const { extensionUri, perform } = this.host;
     const column = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
     const panel = vscode.window.createWebviewPanel(PANEL_TYPE, 'Response', column);
-    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     panel.onDidDispose(() => {
       this.refreshing?.abort();
       this.view = this.shown = undefined;

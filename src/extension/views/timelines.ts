@@ -34,7 +34,6 @@ export class Timelines implements vscode.CustomReadonlyEditorProvider, vscode.Di
       await vscode.commands.executeCommand('vscode.openWith', file, EDITOR_TYPE, { preview: false });
     } else {
       const panel = vscode.window.createWebviewPanel(PANEL_TYPE, inert(title, 80), vscode.ViewColumn.Active);
-      panel.iconPath = vscode.Uri.joinPath(this.host.extensionUri, 'media', 'icon.png');
       this.attach(panel, evidence, row);
     }
   }
