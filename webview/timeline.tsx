@@ -6,7 +6,7 @@ import { DetailPane } from './detail/detailPane';
 import { Split } from './detail/split';
 import { FilterBar } from './filters/filterBar';
 import { OverviewStrip } from './filters/overviewStrip';
-import { refine } from './filters/query';
+import { isFiltered, refine } from './filters/query';
 import { Header, Unreadable } from './header/header';
 import { RowList } from './list/rowList';
 import { useRows } from './list/useRows';
@@ -72,6 +72,7 @@ function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Qu
         onLeaveSearch={focusList}
       />
       <Split
+        hasOneRow={rows.isCurrent && rows.frame.total === 1 && !isFiltered(query)}
         pane={
           selection.selected && (
             <DetailPane

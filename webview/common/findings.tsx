@@ -7,6 +7,10 @@ import { Icon } from './icon';
 import { CHECK_STATES } from './labels';
 import { useFirstFew } from './useFirstFew';
 
+export function isProblem({ state }: Finding): boolean {
+  return state === 'fail' || state === 'unchecked';
+}
+
 /** Problems and notes in full, with the passes folded. */
 export function Checks({ findings }: { findings: Finding[] }) {
   const passes = findings.filter(({ state }) => state === 'pass');

@@ -2,6 +2,7 @@ import { formatDuration } from '../../src/core/time';
 import type { Detail, Passage, Row, Stage } from '../../src/protocol';
 import { formatMoment } from '../common/clock';
 import { Button, LinkButton } from '../common/controls';
+import { Findings, isProblem } from '../common/findings';
 import { Icon } from '../common/icon';
 import { BASES, RESPONSES, STAGE_STATES, type Look } from '../common/labels';
 import { Status } from '../common/status';
@@ -16,6 +17,18 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
   const { row, answer, stages, advice, passages, hasDigest, place } = detail;
   const [receipts, moreReceipts] = useFirstFew(detail.receipts, 10);
   const tone = row.verdict === 'invalid' ? 'bad' : happeningOf(row).tone;
+  // The receipts come last, but what is wrong with them must not need scrolling to.
+  const problems = receipts
+    .flatMap(({ checks }) => checks)
+    .filter((check) => isProblem(check) && !answer.includes(check.message));
+  // Where nothing stopped the call, its arguments and result matter more than its path.
+  const isUneventful = stages.every(({ state }) => state === 'passed' || state === 'skipped');
+  const path = stages.length > 0 && (
+    <section>
+      <h3>Path</h3>
+      <ol class="stages">{stages.map(drawStage)}</ol>
+    </section>
+  );
   return (
     <>
       <h2 class="subject">
@@ -25,9 +38,14 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
         {answer}
       </p>
       <Standing row={row} pending={pending} />
+      <Findings findings={problems} limit={2} />
       <div class="buttons detail-actions">
         {hasDigest && (
-          <Button primary action="verifyResponse" onClick={() => command('verifyResponse', { row: row.id })}>
+          <Button
+            primary={row.response !== undefined}
+            action="verifyResponse"
+            onClick={() => command('verifyResponse', { row: row.id })}
+          >
             Verify Against Response…
           </Button>
         )}
@@ -40,12 +58,7 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
           </LinkButton>
         )}
       </div>
-      {stages.length > 0 && (
-        <section>
-          <h3>Path</h3>
-          <ol class="stages">{stages.map(drawStage)}</ol>
-        </section>
-      )}
+      {!isUneventful && path}
       {advice.length > 0 && (
         <section data-testid="next-steps">
           <h3>What to do</h3>
@@ -60,6 +73,7 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
         </section>
       )}
       {passages.map(drawPassage)}
+      {isUneventful && path}
       {receipts.map((receipt) => (
         <ReceiptView receipt={receipt} pending={pending} />
       ))}

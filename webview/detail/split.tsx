@@ -15,8 +15,15 @@ const KEY_STEPS: Record<string, number> = {
   End: 1,
 };
 
+interface Props {
+  pane: ComponentChildren;
+  /** A lone row leaves the rest of the view to the pane. */
+  hasOneRow: boolean;
+  children: ComponentChildren;
+}
+
 /** Puts a resizable pane beside its children, or below them where there is no room. */
-export function Split({ pane, children }: { pane: ComponentChildren; children: ComponentChildren }) {
+export function Split({ pane, hasOneRow, children }: Props) {
   const area = useRef<HTMLElement>(null);
   const side = useSize(area).width >= NARROWEST_SIDE_BY_SIDE ? 'beside' : 'below';
   const [shares, setShares] = useSaved('paneShares', DEFAULT_SHARES);
@@ -35,7 +42,7 @@ export function Split({ pane, children }: { pane: ComponentChildren; children: C
   };
 
   return (
-    <main ref={area} class={`split ${side}`}>
+    <main ref={area} class={`split ${hasOneRow && pane ? 'lone' : side}`}>
       {children}
       {pane && (
         <>

@@ -1,7 +1,7 @@
-import { formatCount, listOf } from '../../src/core/text/visible';
+import { formatCount } from '../../src/core/text/visible';
 import type { Action, Overview, Progress, Query } from '../../src/protocol';
 import { Twisty } from '../common/disclosure';
-import { Findings } from '../common/findings';
+import { Findings, isProblem } from '../common/findings';
 import { useSaved } from '../common/hooks';
 import { Icon } from '../common/icon';
 import { CHECKING, VERDICTS, type Look } from '../common/labels';
@@ -12,6 +12,7 @@ import { Proof } from './proof';
 
 const TOOLBAR: Action[] = ['addFiles', 'addResponses', 'exportReport', 'verifyAgain', 'openAsText'];
 const WAYS_OUT: Action[] = ['openAsText', 'verifyAgain'];
+const WHAT_IS_READ = 'Receipt Inspector reads signed receipts, their logs and audit packs, and exports of agent runs.';
 
 interface Props {
   overview: Overview;
@@ -24,7 +25,7 @@ export function Header({ overview, query, onRefine }: Props) {
   const { state, verdict, tone, headline, advice, findings } = overview;
   const look = lookOf(overview);
   const suggested: Action[] = overview.suggested.filter((action) => action !== 'cancel');
-  const problems = findings.filter(({ state }) => state === 'fail' || state === 'unchecked');
+  const problems = findings.filter(isProblem);
   const isReadable = state !== 'unreadable';
   const hasResults = state === 'done' || findings.length + overview.signers.length + overview.counts.length > 0;
   return (
@@ -130,9 +131,9 @@ function Counts({ overview, query, onRefine }: Props) {
   );
 }
 
-export function Unreadable({ overview: { files, suggested } }: { overview: Overview }) {
+export function Unreadable({ overview: { suggested } }: { overview: Overview }) {
   return (
-    <Notice icon="file" title="Nothing was checked" text={listOf(files)}>
+    <Notice icon="file" title="Nothing was checked" text={WHAT_IS_READ}>
       {WAYS_OUT.filter((action) => !suggested.includes(action)).map((action) => (
         <ActionButton key={action} action={action} />
       ))}

@@ -85,11 +85,7 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
           <bdi class="title" title={row.title}>
             {row.title}
           </bdi>
-          {row.glimpse && (
-            <bdi class="glimpse code" title={row.glimpse}>
-              {row.glimpse}
-            </bdi>
-          )}
+          {row.glimpse && <Glimpse text={row.glimpse} />}
           <Marks row={row} />
           {row.duration !== undefined && <span class="duration">{formatDuration(row.duration)}</span>}
         </div>
@@ -100,6 +96,7 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
               {row.agent}
             </bdi>
           )}
+          {row.glimpse && !row.reason && !row.flag && <Glimpse text={row.glimpse} />}
           {row.reason && (
             <bdi class="reason" title={row.reason}>
               {row.reason}
@@ -114,6 +111,14 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
         {verdict && <Status look={verdict} kind="row-verdict" />}
       </div>
     </>
+  );
+}
+
+function Glimpse({ text }: { text: string }) {
+  return (
+    <bdi class="glimpse code" title={text}>
+      {text}
+    </bdi>
   );
 }
 
