@@ -95,7 +95,7 @@ export const ACTIONS: Record<Action, { label: string; icon: string }> = {
   trustTime: { label: 'Trust a Time Source…', icon: 'history' },
   addFiles: { label: 'Add Files…', icon: 'new-file' },
   addResponses: { label: 'Add Responses…', icon: 'file-binary' },
-  expectHead: { label: 'Expect a Head…', icon: 'pin' },
+  expectHead: { label: 'Expect Chain Head…', icon: 'pin' },
   exportReport: { label: 'Export Report…', icon: 'export' },
   verifyAgain: { label: 'Verify Again', icon: 'refresh' },
   cancel: { label: 'Cancel', icon: 'stop-circle' },

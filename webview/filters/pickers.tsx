@@ -29,7 +29,7 @@ export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: Prop
         {...shared}
         name="groupBy"
         options={groups}
-        labelOf={(value) => (value === 'run' ? 'Group by run and step' : 'Group by agent')}
+        labelOf={(value) => (value === 'run' ? 'By run and step' : 'By agent')}
       />
     </div>
   );

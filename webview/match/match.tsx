@@ -42,7 +42,7 @@ export function Match({ answer }: { answer: MatchAnswer }) {
         {answer.hasCanonicalForm && (
           <div class="buttons">
             <Button action="openCanonicalForm" onClick={() => command('openCanonicalForm', null)}>
-              Open the form that was hashed
+              Open the Form That Was Hashed
             </Button>
           </div>
         )}
@@ -62,7 +62,7 @@ function Digests({ answer: { response, form, digest, receipts, result } }: { ans
   return (
     <div class="digests">
       <section class="card">
-        <h2>This file</h2>
+        <h2>{result === 'part-match' ? 'Part of this file' : 'This file'}</h2>
         <bdi class="strong">{response}</bdi>
         {digest && (
           <bdi class="code hash" data-testid="file-digest">
@@ -138,7 +138,7 @@ function drawReceipt(receipt: MatchedReceipt) {
       {path !== undefined && (
         <div class="buttons">
           <Button action="openReceipt" onClick={() => command('openReceipt', { path, row })}>
-            Show in timeline
+            Show in Timeline
           </Button>
         </div>
       )}

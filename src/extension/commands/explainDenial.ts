@@ -16,6 +16,7 @@ async function explain({ timelines }: Services, selected: string | undefined): P
     : await vscode.window.showInputBox({
         title: 'Explain Denial',
         prompt: 'Paste the result or error of a tool call.',
+        placeHolder: 'shield: tool call blocked: …',
         ignoreFocusOut: true,
       });
   if (pasted?.trim()) await timelines.open({ inputs: [], pasted }, { title: 'Explain Denial' });
