@@ -1,0 +1,36 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'vitest';
+import { Chain } from '../../scripts/mint/asqav';
+import { createSigner, keySet } from '../../scripts/mint/keys';
+import { jsonLines } from '../support/scratch.js';
+import { expectAttribute, expectCount, expectText, expectVerdict, inspect, press, rowsOf, useEditor } from './steps.js';
+
+/** Enough to outlast a click on any machine. */
+const RECEIPTS = 20_000;
+
+const signer = createSigner('cancel');
+const receipt = new Chain(signer).next();
+// A forgery is quick to make, and as slow to check as a sound receipt.
+const forgery = (index) => ({ ...receipt, payload: { ...receipt.payload, tool_name: `tool_${index}` } });
+
+const shared = useEditor(() => ({
+  'long.jsonl': jsonLines(Array.from({ length: RECEIPTS }, (_, index) => forgery(index))),
+  'jwks.json': keySet(signer),
+}));
+
+test('Cancel leaves no verdict, and Verify Again starts afresh', async () => {
+  const { editor } = shared;
+  const view = await inspect(editor, 'long.jsonl');
+  await rowsOf(view).first().waitFor();
+  await press(view, 'cancel');
+  await expectAttribute(view.getByTestId('verdict'), 'data-state').toBe('cancelled');
+  await expectVerdict(view).toBeNull();
+  await expectText(view.getByTestId('headline')).toContain('cancelled');
+  await expectCount(view.getByTestId('progress')).toBe(0);
+  await expectCount(rowsOf(view, '[data-verdict]')).toBe(0);
+
+  writeFileSync(join(editor.folder, 'long.jsonl'), jsonLines([receipt]));
+  await press(view, 'verifyAgain');
+  await expectVerdict(view).toBe('self-consistent');
+});
