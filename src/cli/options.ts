@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { anyDigest } from '../core/bytes';
+import { readHead } from '../core/checks/chain';
 import type { Trust } from '../core/inspection/inspector';
 import { readTrustFile } from '../core/inspection/trustFiles';
 import { InputError } from '../core/limits';
@@ -63,7 +63,7 @@ export function readOptions(args: string[]) {
   const misplaced = Object.keys(parsed.values).find((name) => (ONLY_FOR[name] ?? command) !== command);
   if (misplaced) throw misuse(`--${misplaced} is an option of ${ONLY_FOR[misplaced]} only.`);
   const heads = parsed.values.head?.map((head) => {
-    const digest = anyDigest(head.toLowerCase());
+    const digest = readHead(head);
     if (!digest) throw misuse(`--head takes 64 hex digits, not ${cite(head)}.`);
     return digest;
   });

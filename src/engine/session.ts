@@ -1,14 +1,16 @@
-import { isDenial } from '../core/calls';
+import { readHead } from '../core/checks/chain';
+import { getOrAdd } from '../core/collections';
 import { labelOf } from '../core/inspection/inputs';
-import { Inspector, type Inspection, type Trust } from '../core/inspection/inspector';
+import { Inspector, type Trust } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
-import { summarise } from '../core/report/summary';
+import { overviewOf } from '../core/report/overview';
 import { visible } from '../core/text/visible';
+import { BLANK_OVERVIEW } from '../core/timeline/blank';
 import { detailOf } from '../core/timeline/detail';
 import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
-import type { Detail, Evidence, Overview, Page, Progress, Query } from '../protocol';
+import type { Detail, Evidence, Outlook, Overview, Page, Progress, Query } from '../protocol';
 import { watchPath } from './watch';
 
 export interface Services {
@@ -19,26 +21,14 @@ export interface Services {
 
 /** A refresh that takes less than this never shows as work. */
 const QUIET_MS = 150;
-const SHOWN = 200;
-
-const BLANK: Omit<Overview, 'revision' | 'state' | 'files' | 'headline'> = {
-  tone: 'neutral',
-  suggested: [],
-  facts: [],
-  findings: [],
-  signers: [],
-  chains: [],
-  counts: [],
-  denials: 0,
-  facets: { outcome: [], verdict: [], tool: [], agent: [], response: [] },
-  hasRuns: false,
-};
+const SHOWN_FILES = 200;
+const WATCHED_FOLDERS = 1000;
 
 /** One open timeline. It follows its files, and verifies again only what changed. */
 export class Session {
   timeline?: Timeline;
   private inspector: Inspector;
-  private settled = BLANK;
+  private settled: Outlook = BLANK_OVERVIEW;
   private state: Overview['state'] = 'working';
   private revision = 0;
   private running: Promise<void> = Promise.resolve();
@@ -57,25 +47,19 @@ export class Session {
 
   add({ inputs, responses = [], heads = [] }: Evidence): void {
     const { evidence } = this;
+    // Giving a head again is the way to mend a mistyped one. Nothing else drops a head that was not found.
+    const kept = (evidence.heads ?? []).filter((head) => heads.length === 0 || this.holdsHead(head));
     this.evidence = {
       ...evidence,
       inputs: [...evidence.inputs, ...inputs],
       responses: [...(evidence.responses ?? []), ...responses],
-      // A mistyped head would otherwise stay for good.
-      heads: [
-        ...new Set([
-          ...(evidence.heads ?? []).filter((head) => this.holdsHead(head)),
-          ...heads.map((head) => head.toLowerCase().replace('sha256:', '')),
-        ]),
-      ],
+      heads: [...new Set([...kept, ...heads.map((head) => readHead(head) ?? head)])],
     };
-    for (const input of [...this.evidence.inputs, ...(this.evidence.responses ?? [])]) {
-      if ('path' in input && !this.watchers.has(input.path))
-        this.watchers.set(
-          input.path,
-          watchPath(input.path, () => this.follow()),
-        );
-    }
+    this.watch(
+      [...this.evidence.inputs, ...(this.evidence.responses ?? [])].flatMap((input) =>
+        'path' in input ? input.path : [],
+      ),
+    );
     this.refresh();
   }
 
@@ -95,7 +79,7 @@ export class Session {
     this.stop();
     this.timeline = undefined;
     this.show('cancelled', {
-      ...BLANK,
+      ...BLANK_OVERVIEW,
       headline: 'Verification was cancelled, so nothing here is verified.',
       suggested: ['verifyAgain'],
     });
@@ -128,6 +112,10 @@ export class Session {
     return detail && this.state !== 'done' ? unjudgedDetail(detail) : detail;
   }
 
+  private watch(paths: readonly string[]): void {
+    for (const path of paths) getOrAdd(this.watchers, path, () => watchPath(path, () => this.follow()));
+  }
+
   private holdsHead(head: string): boolean {
     return this.timeline?.inspection.entries.some(({ summary }) => summary?.link?.hash === head) ?? true;
   }
@@ -142,6 +130,7 @@ export class Session {
   private refresh(): void {
     if (this.isQueued) return;
     this.isQueued = true;
+    if (this.state === 'cancelled') this.state = 'working';
     const queued: Promise<void> = this.running.then(() =>
       this.isQueued && this.running === queued ? this.run() : undefined,
     );
@@ -175,7 +164,9 @@ export class Session {
     try {
       const inspection = await this.inspector.inspect(this.evidence, this.services.trust(), { signal, onProgress });
       signal.throwIfAborted();
-      this.conclude(inspection);
+      this.watch(inspection.folders.slice(0, WATCHED_FOLDERS));
+      this.timeline = new Timeline(inspection);
+      this.show('done', (this.settled = overviewOf(this.timeline)));
       const elapsed = Math.round(performance.now() - started);
       this.services.log(
         `Inspected ${inspection.entries.length} receipts in ${elapsed} ms; ${inspection.signaturesChecked} signatures checked.`,
@@ -189,7 +180,7 @@ export class Session {
           ? error.message.replaceAll('\n', ' ')
           : `Receipt Inspector failed: ${visible(String(error), 300)}`;
       this.show('unreadable', {
-        ...(this.settled = BLANK),
+        ...(this.settled = BLANK_OVERVIEW),
         tone: 'warning',
         headline,
         suggested: ['openAsText', 'verifyAgain'],
@@ -200,30 +191,9 @@ export class Session {
     }
   }
 
-  private conclude(inspection: Inspection): void {
-    const timeline = (this.timeline = new Timeline(inspection));
-    const { findings, signers, chains, ...summary } = summarise(inspection);
-    const unclaimed = inspection.coverage.tally?.unclaimed;
-    const overview = {
-      ...summary,
-      verdict: inspection.verdict,
-      findings: findings.slice(0, SHOWN),
-      signers: signers.slice(0, SHOWN),
-      chains: chains.slice(0, SHOWN),
-      unclaimed: unclaimed?.length
-        ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(labelOf) }
-        : undefined,
-      denials: timeline.items.filter(({ outcome }) => isDenial(outcome)).length,
-      facets: timeline.facets(),
-      hasRuns: timeline.items.some(({ run }) => run !== undefined),
-      strip: timeline.strip(),
-    };
-    this.show('done', (this.settled = overview));
-  }
-
-  private show(state: Overview['state'], overview: Omit<Overview, 'revision' | 'state' | 'files'>): void {
+  private show(state: Overview['state'], overview: Outlook): void {
     this.state = state;
-    const files = this.evidence.inputs.slice(0, SHOWN).map(labelOf);
+    const files = this.evidence.inputs.slice(0, SHOWN_FILES).map(labelOf);
     this.publish({ ...overview, state, files, revision: ++this.revision });
   }
 }

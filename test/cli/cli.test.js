@@ -98,6 +98,7 @@ describe('a report', () => {
   );
 
   test('never replaces another file', () => {
+    const pack = packOf(receiptsWith({ context: { html: '<!doctype html><!-- Receipt Inspector report -->' } }));
     const input = file(pack);
     expect(run('verify', input, '--report', input)).toMatchObject({
       status: 3,

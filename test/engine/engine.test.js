@@ -109,6 +109,28 @@ describe('a session', () => {
     expect(source.text.split('\n')[source.range.start.line]).toContain(receipts[1].signature.sig);
   });
 
+  test('follows a file in a folder within the one that is open', async () => {
+    const [engine, { folder, save }] = [startEngine(), scratch()];
+    save('within/pack', packOf(receipts));
+    await engine.open(folder);
+    await engine.shows({ verdict: 'self-consistent' });
+    save('within/pack', packOf(receipts.with(1, altered(receipts[1]))));
+    await engine.shows({ verdict: 'invalid' });
+  });
+
+  test('keeps an expected head that was not found, until another is given', async () => {
+    const engine = startEngine();
+    await engine.open(file(packOf(receipts)));
+    await engine.shows({ verdict: 'self-consistent' });
+    const { head } = engine.overviews.at(-1).chains[0];
+    await engine.call('add', { evidence: { inputs: [], heads: ['f'.repeat(64)] } });
+    await engine.shows({ verdict: 'invalid' });
+    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }] } });
+    await engine.shows({ verdict: 'invalid', files: [expect.any(String), expect.any(String)] });
+    await engine.call('add', { evidence: { inputs: [], heads: [head] } });
+    await engine.shows({ verdict: 'self-consistent' });
+  });
+
   test('explains a selected error', async () => {
     const engine = startEngine();
     await engine.call('open', { evidence: { inputs: [], pasted: 'ERROR shield: tool call blocked: reflex fired' } });

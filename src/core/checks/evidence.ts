@@ -99,7 +99,7 @@ export function checksOf({ signer, summary, checks }: Entry): Check[] {
   return path ? all.map((check) => (Array.isArray(check.at) ? { ...check, at: [...path, ...check.at] } : check)) : all;
 }
 
-export function signatureHolds({ summary }: Entry): boolean {
+export function signatureHolds({ summary }: Pick<Entry, 'summary'>): boolean {
   return summary?.attempt?.heldBy !== undefined && !summary.attempt.faultyWriter;
 }
 
@@ -144,4 +144,9 @@ export function indexBy<T extends Entry>(
 
 export function nameOf({ ordinal, file }: Entry, from?: Entry): string {
   return `receipt ${ordinal + 1}${from?.file === file ? '' : ` of ${file.label}`}`;
+}
+
+/** Whether there is anything to compare a file with. */
+export function hasDigest({ summary }: Entry): boolean {
+  return Boolean(summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest);
 }

@@ -19,14 +19,20 @@ export function readText(source: Source): string {
   return text;
 }
 
+const LARGEST_CARRIED = 32 * 1024 * 1024;
+
 /** Empty for anything but a key file. */
 export function keysOf(source: Source, head?: Buffer): PublicKey[] {
-  return unlessUnreadable([], () => (resemblesKeyFile(head ?? headOf(source)) ? readKeyFile(readText(source)) : []));
+  return unlessUnreadable([], () => {
+    if (source.size > LARGEST_CARRIED || !resemblesKeyFile((head ?? headOf(source)).toString('latin1'))) return [];
+    // The head is not enough: a pack can start with its keys.
+    const text = readText(source);
+    return resemblesKeyFile(text) ? readKeyFile(text) : [];
+  });
 }
 
 const LISTED = 20_000;
 const OPENED = 256;
-const LARGEST_BESIDE = 32 * 1024 * 1024;
 
 /** The keys in files beside the evidence, or in a `keys` folder there. In a crowded folder, likely names go first. */
 export function keysBeside(paths: readonly string[]): PublicKey[] {
@@ -41,7 +47,7 @@ export function keysBeside(paths: readonly string[]): PublicKey[] {
       .flatMap((path) =>
         unlessUnreadable([], () => {
           const stats = lstatSync(path);
-          return stats.isFile() && stats.size <= LARGEST_BESIDE ? keysOf(fileSource(path, stats)) : [];
+          return stats.isFile() ? keysOf(fileSource(path, stats)) : [];
         }),
       ),
   );

@@ -2,7 +2,7 @@ import { sha256Hex } from '../bytes';
 import { attemptId, stillStands, type Attempt } from '../checks/attempt';
 import type { EvidenceFile, Part, Reading, Summary } from '../checks/evidence';
 import { SealStream } from '../checks/seal';
-import { getOrAdd } from '../collections';
+import { firstIndex, getOrAdd } from '../collections';
 import type { JsonPath } from '../json/value';
 import { LIMITS } from '../limits';
 import type { Pace } from '../pace';
@@ -14,6 +14,7 @@ import type { SharedContext } from './jobs';
 import { inLanes, type Runner } from './pool';
 
 const BATCH_RECORDS = 64;
+const VIEW_RECORDS = 128;
 const BATCH_BYTES = 1024 * 1024;
 
 interface Task {
@@ -25,6 +26,7 @@ interface Task {
   position: number;
   bytes: number;
   seal?: SealStream;
+  isTaken?: boolean;
 }
 
 /** Gives every record a reading that holds for the present keys, and checks no signature twice. */
@@ -33,7 +35,7 @@ export class Examination {
   total = 0;
   bytes = 0;
   signaturesChecked = 0;
-  private readonly tasks: (Task | undefined)[] = [];
+  private readonly tasks: Task[] = [];
   private readonly seals = new Map<Part, SealStream>();
   private readonly standing = new Map<Attempt, boolean>();
   private readonly attempts = new Map<string, Attempt>();
@@ -103,16 +105,14 @@ export class Examination {
 
   private take(focus: number | undefined): Task | undefined {
     const { tasks } = this;
-    while (this.next < tasks.length && !tasks[this.next]) this.next++;
-    const isInView = (task: Task | undefined): boolean =>
-      task !== undefined &&
-      focus !== undefined &&
-      task.position < focus + BATCH_RECORDS * 2 &&
-      task.position + task.indexes.length > focus;
-    const inView = focus === undefined ? -1 : tasks.findIndex(isInView);
-    const index = inView >= 0 ? inView : this.next;
-    const task = tasks[index];
-    if (task) tasks[index] = undefined;
+    while (tasks[this.next]?.isTaken) this.next++;
+    const first =
+      focus === undefined ? tasks.length : Math.max(0, firstIndex(tasks, ({ position }) => position > focus) - 1);
+    const inView = tasks
+      .slice(first, first + VIEW_RECORDS)
+      .find(({ isTaken, position }) => !isTaken && position < (focus ?? 0) + VIEW_RECORDS);
+    const task = inView ?? tasks[this.next];
+    if (task) task.isTaken = true;
     return task;
   }
 

@@ -1,18 +1,17 @@
-import { decodeUtf8 } from '../bytes';
+import { resolve } from 'node:path';
 import type { EvidenceFile, FileCheck, Part } from '../checks/evidence';
 import { uniqueBy } from '../collections';
-import { readContainer, type Container } from '../formats/container';
-import { JsonError, parseJson } from '../json/parse';
 import type { PublicKey } from '../keys/key';
 import { InputError, LIMITS } from '../limits';
 import type { Pace } from '../pace';
-import { scanSections, type Section } from '../sources/scan';
-import { causeOf, readRange, textSource, type Source } from '../sources/source';
+import { scanSections } from '../sources/scan';
+import { causeOf, pathOf, textSource, type Source } from '../sources/source';
 import { formatCount } from '../text/visible';
-import { note, unchecked } from '../verdict';
+import { note } from '../verdict';
 import { keysBeside, keysOf, SAVE_AS_UTF8 } from './carriedKeys';
-import { labelOf, type Input, type Opener } from './inputs';
-import { headOf, isStream, isUtf16, mayHoldEvidence, packagingOf } from './sniff';
+import { labelOf, type Input, type Opened, type Opener } from './inputs';
+import { toPart } from './parts';
+import { headOf, isOwnReport, isStream, isUtf16, mayHoldEvidence, packagingOf } from './sniff';
 
 export interface Request {
   inputs: Input[];
@@ -21,6 +20,13 @@ export interface Request {
   pasted?: string;
   /** Expected chain heads. */
   heads?: string[];
+}
+
+export interface Failure {
+  /** Why it could not be read, as a sentence. */
+  message: string;
+  /** For a file among others, which may yet prove to be a response. */
+  member?: Source;
 }
 
 export interface Gathered {
@@ -32,10 +38,10 @@ export interface Gathered {
   /** The files that the user named, archives included. */
   named: Source[];
   checks: FileCheck[];
-  /** Why inputs could not be read, a sentence each. */
-  failures: string[];
-  /** The same for responses. */
-  responseFailures: string[];
+  /** The folders that were listed. */
+  folders: string[];
+  failures: Failure[];
+  responseFailures: Failure[];
 }
 
 export interface Surroundings {
@@ -51,14 +57,15 @@ export interface Surroundings {
 /** Finds the records in every input, and the keys that come with them. Nothing is checked yet. */
 export async function gather(request: Request, surroundings: Surroundings): Promise<Gathered> {
   const gatherer = new Gatherer(surroundings);
-  const distinct = (inputs: Input[]): Input[] => uniqueBy(inputs, (input) => ('path' in input ? input.path : input));
+  const distinct = (inputs: Input[]): Input[] =>
+    uniqueBy(inputs, (input) => ('path' in input ? resolve(input.path) : input));
   for (const input of distinct(request.inputs)) await gatherer.addInput(input);
   for (const input of distinct(request.responses ?? [])) await gatherer.addResponses(input);
   if (request.pasted !== undefined) gatherer.addWhole(textSource('Selected text', request.pasted), 'pasted', false);
   const { found } = gatherer;
   const paths = request.inputs.flatMap((input) => ('path' in input ? [] : (input.beside ?? [])));
   found.carried = found.carried.concat(keysBeside([...paths, ...gatherer.paths]));
-  found.responses = uniqueBy(found.responses, (source) => (typeof source.store === 'string' ? source.store : source));
+  found.responses = uniqueBy(found.responses, (source) => pathOf(source) ?? source);
   return found;
 }
 
@@ -69,21 +76,22 @@ class Gatherer {
     keyFiles: [],
     carried: [],
     named: [],
+    folders: [],
     checks: [],
     failures: [],
     responseFailures: [],
   };
   /** The named files whose neighbours may be key files. */
   readonly paths: string[] = [];
+  private readonly seen = new Set<string | Source>();
   private records = 0;
 
   constructor(private readonly surroundings: Surroundings) {}
 
   async addInput(input: Input): Promise<void> {
-    const { opener, pace, signal } = this.surroundings;
+    const { pace } = this.surroundings;
     await this.attempt(input, this.found.failures, async () => {
-      const { source, members, checks } = await opener.open(input, pace, signal);
-      this.found.checks.push(...checks);
+      const { source, members } = await this.open(input);
       if (source) this.found.named.push(source);
       if (source && 'path' in input) this.paths.push(input.path);
       if (source && !members) await this.addFile(source, false);
@@ -95,11 +103,9 @@ class Gatherer {
   }
 
   async addResponses(input: Input): Promise<void> {
-    const { opener, pace, signal } = this.surroundings;
     await this.attempt(input, this.found.responseFailures, async () => {
-      const { source, members, checks } = await opener.open(input, pace, signal);
-      this.found.checks.push(...checks);
-      this.found.responses = this.found.responses.concat(members ?? source ?? []);
+      const { source, members } = await this.open(input);
+      for (const response of members ?? (source ? [source] : [])) this.found.responses.push(response);
     });
   }
 
@@ -108,34 +114,41 @@ class Gatherer {
     this.add(source, isMember, [part]);
   }
 
-  private async attempt(input: Input | Source, failures: string[], work: () => Promise<void>): Promise<void> {
+  private async open(input: Input): Promise<Opened> {
+    const { opener, pace, signal } = this.surroundings;
+    const opened = await opener.open(input, pace, signal);
+    this.found.checks.push(...opened.checks);
+    for (const folder of opened.folders ?? []) this.found.folders.push(folder);
+    return opened;
+  }
+
+  private async attempt(input: Input | Source, failures: Failure[], work: () => Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {
-      failures.push(`${labelOf(input)} cannot be read: ${causeOf(error)}.`);
+      failures.push({
+        message: `${labelOf(input)} cannot be read: ${causeOf(error)}.`,
+        member: 'store' in input ? input : undefined,
+      });
     }
   }
 
   private async addFile(source: Source, isMember: boolean): Promise<void> {
+    // A file can be named, and also lie in a folder that is.
+    if (this.seen.size === this.seen.add(pathOf(source) ?? source).size) return;
     const earlier = this.surroundings.earlier.get(source.name);
     if (earlier?.source.stamp === source.stamp) return this.add(source, isMember, earlier.parts);
     const head = headOf(source);
     const keys = keysOf(source, head);
     if (keys.length > 0) {
       this.found.keyFiles.push(source);
-      this.found.carried = this.found.carried.concat(keys);
-      return;
+      return this.carry(keys);
     }
+    if (isMember && isOwnReport(source, head)) return;
     const packaging = packagingOf(head);
     if (isMember && packaging) {
-      this.found.checks.push(
-        note(
-          'file',
-          `${labelOf(source)} is an archive among other files, and was not unpacked.`,
-          undefined,
-          'Open it by itself.',
-        ),
-      );
+      const message = `${labelOf(source)} is an archive among other files, and was not unpacked.`;
+      this.found.checks.push(note('file', message, undefined, 'Open it by itself.'));
     }
     if (isMember && (packaging || !mayHoldEvidence(source, head))) return void this.found.responses.push(source);
     if (source.size > LIMITS.fileBytes) throw new InputError('it is larger than the limit of 4 GiB');
@@ -159,37 +172,10 @@ class Gatherer {
     this.records = records;
     const { files } = this.found;
     files.push({ index: files.length, label: labelOf(source), source, isMember, parts });
-    for (const { container } of parts)
-      if (container?.keys.length) this.found.carried = this.found.carried.concat(container.keys);
+    for (const { container } of parts) this.carry(container?.keys ?? []);
   }
-}
 
-function toPart(source: Source, section: Section): Part {
-  return { ...section, container: containerOf(source, section), readings: section.spans.map(() => undefined) };
-}
-
-function containerOf(source: Source, { wrapper }: Section): Container | undefined {
-  if (!wrapper) return undefined;
-  const { before, after } = wrapper;
-  const unreadable = (cause: string, offset?: number): Container => ({
-    kind: 'bundle',
-    members: {},
-    keys: [],
-    problem: unchecked(
-      'json',
-      `What surrounds the receipts cannot be read, so no seal can be checked: ${cause}.`,
-      offset,
-    ),
-  });
-  if (before.end - before.start + after.end - after.start > LIMITS.documentBytes)
-    return unreadable('it is past the limit of 256 MiB');
-  const [head, tail] = [before, after].map(({ start, end }) => readRange(source, start, end)) as [Buffer, Buffer];
-  const text = decodeUtf8(Buffer.concat([head, Buffer.from('[]'), tail, Buffer.from('}')]));
-  if (text === undefined) return unreadable('it is not UTF-8 text');
-  try {
-    return readContainer(parseJson(text));
-  } catch (error) {
-    if (error instanceof JsonError) return unreadable(error.message, error.offset);
-    throw error;
+  private carry(keys: readonly PublicKey[]): void {
+    for (const key of keys) this.found.carried.push(key);
   }
 }

@@ -17,6 +17,7 @@ export interface Opened {
   source?: Source;
   /** For a folder or an archive. */
   members?: Source[];
+  folders?: string[];
   checks: Check[];
 }
 
@@ -59,7 +60,7 @@ export class Opener {
   }
 }
 
-function describe({ files, skipped, repeated, damaged }: Listing, label: string): Opened {
+function describe({ files, folders, skipped, repeated, damaged }: Listing, label: string): Opened {
   const checks: Check[] = [];
   if (damaged) checks.push(unchecked('file', `Part of ${label} cannot be read: it is damaged, cut short or locked.`));
   if (repeated.length > 0) {
@@ -69,5 +70,5 @@ function describe({ files, skipped, repeated, damaged }: Listing, label: string)
   if (skipped.length > 0)
     checks.push(note('file', `Links and devices in ${label} were not followed: ${listOf(skipped)}.`));
   const isJunk = (source: Source): boolean => isClutter(source) && !mayHoldEvidence(source);
-  return { members: files.filter((source) => !isJunk(source)), checks };
+  return { members: files.filter((source) => !isJunk(source)), folders, checks };
 }

@@ -32,6 +32,7 @@ export interface Inspection extends Judgement {
   files: EvidenceFile[];
   /** The files that the user named. */
   named: Source[];
+  folders: string[];
   /** In file order. */
   entries: Entry[];
   companions: Entry[];
@@ -77,10 +78,11 @@ export class Inspector {
         onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
       return this.digester.digest(sources, wanted, runner, { signal, onProgress: report });
     });
-    for (const file of responses.boundFiles) roles.delete(file);
+    for (const file of gathered.files) if (responses.bound.has(file.source)) roles.delete(file);
     const { entries, companions, facts, openings, ...sorted } = sortRecords(roles);
     const files = [...roles].filter(([, role]) => role !== 'other').map(([file]) => file);
-    const failures = [...gathered.failures, ...sorted.failures];
+    const unexplained = gathered.failures.filter(({ member }) => !member || !responses.bound.has(member));
+    const failures = [...unexplained.map(({ message }) => message), ...sorted.failures];
     if (files.length + sorted.checks.length + gathered.keyFiles.length === 0 && failures.length > 0)
       throw new InputError(failures.join('\n'));
 
@@ -106,13 +108,14 @@ export class Inspector {
     let verdict = verdictOf(checks, entries.length > 0 ? 'verified' : isEmpty ? 'unverifiable' : 'unsigned');
     for (const entry of entries) verdict = worse(verdict, entry.verdict);
     for (const { standing } of judgement.sealers) verdict = worse(verdict, standing);
-    const { named } = gathered;
+    const { named, folders } = gathered;
     return {
       ...judgement,
       checks,
       verdict,
       files: gathered.files,
       named,
+      folders,
       entries,
       companions,
       activities: joinRuns(facts),

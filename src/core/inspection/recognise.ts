@@ -9,7 +9,7 @@ import { LIMITS } from '../limits';
 import type { Span } from '../sources/scan';
 import type { Reader } from '../sources/source';
 import { unchecked, type Check } from '../verdict';
-import { resemblesReceipt } from './sniff';
+import { holdsSignedReceipt, resemblesReceipt } from './sniff';
 
 export interface Setting {
   /** In a container's list, only receipts belong. */
@@ -30,6 +30,12 @@ const TOO_LARGE = unchecked('limit', 'It is larger than the limit of 16 MiB for 
 const FAR_TOO_LARGE = unchecked('limit', 'It is larger than the limit of 256 MiB for one JSON value.');
 const CUT_SHORT = 'It is cut short: the file ends in the middle of it. A log that is being written looks like this.';
 const SEEMS_SIGNED = unchecked('format', 'It seems to be signed, in a format that is not supported.');
+const ODD_LAYOUT = unchecked(
+  'format',
+  'It holds a receipt, in a layout that cannot be read here.',
+  undefined,
+  'Save the receipts by themselves, as an array or one to a line.',
+);
 const OTHER_JSON = unchecked('format', 'It is JSON, but not a receipt or an export that can be read here.');
 
 export function recognise(reader: Reader, { start, end, damage }: Span, setting: Setting): Recognised {
@@ -46,6 +52,7 @@ export function recognise(reader: Reader, { start, end, damage }: Span, setting:
   });
   const text = decodeUtf8(bytes);
   if (text === undefined) return damaged(bytes.toString('latin1'), 'It is not UTF-8 text.');
+  if (setting.syntax === 'stream' && holdsSignedReceipt(text)) return { found: unread(hash, 'receipt', ODD_LAYOUT) };
   if (setting.syntax) return { found: readText(text, hash, setting.syntax) };
   try {
     const document = parseJson(text);
@@ -70,6 +77,7 @@ function readDocument(document: JsonDocument, hash: string, { isContained, now }
   }
   if (content.kind === 'receipt' || (content.kind !== 'unknown' && !isContained))
     return Object.assign(content, { hash });
+  if (holdsSignedReceipt(document.text)) return unread(hash, 'receipt', ODD_LAYOUT);
   if (content.kind === 'unknown' && content.name) {
     const advice = 'Read the error in it, and export again.';
     return unread(hash, 'suspect', unchecked('format', `It is ${content.name}, not a receipt.`, undefined, advice));

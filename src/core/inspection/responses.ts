@@ -1,4 +1,4 @@
-import type { EvidenceFile, Summary } from '../checks/evidence';
+import { signatureHolds, type EvidenceFile, type Summary } from '../checks/evidence';
 import type { Candidate } from '../responses/candidates';
 import type { Coverage, Digested } from '../responses/coverage';
 import type { Source } from '../sources/source';
@@ -15,12 +15,12 @@ export interface Responses {
   /** Whether a folder or archive held anything that can only be a response. */
   areSupplied: boolean;
   /** Files that a signed digest shows to be responses, whatever they look like. */
-  boundFiles: EvidenceFile[];
+  bound: Set<Source>;
   failures: string[];
 }
 
-/** A larger file of receipts is evidence. Hashing every pack beside another as a response would double the work. */
-const LARGEST_LOOKALIKE = 1024 * 1024;
+/** Hashing every large pack beside another as a response would double the work. */
+const LARGEST_SIGNED_RESPONSE = 1024 * 1024;
 
 export async function findResponses(
   gathered: Gathered,
@@ -28,55 +28,64 @@ export async function findResponses(
   digest: Digest,
 ): Promise<Responses> {
   const { files, keyFiles } = gathered;
+  const failures = gathered.responseFailures.map(({ message }) => message);
   const others = files.filter((file) => roles.get(file) === 'other');
+  const unreadable = gathered.failures.flatMap(({ member }) => member ?? []);
   const certain = new Set([
     ...gathered.responses,
     ...others.filter((file) => file.isMember).map((file) => file.source),
   ]);
-  const responses: Responses = {
-    digested: [],
-    areSupplied: certain.size > 0,
-    boundFiles: [],
-    failures: gathered.responseFailures,
-  };
-  if (certain.size === 0 && files.length + keyFiles.length < 2) return responses;
+  if (certain.size === 0 && files.length + keyFiles.length + unreadable.length < 2) {
+    return { digested: [], areSupplied: false, bound: new Set(), failures };
+  }
 
-  const wanted = new Set<string>();
-  const binders = new Map<string, EvidenceFile>();
+  const { wanted, binders } = digestsIn(files);
+  const mayBeResponse = (file: EvidenceFile): boolean =>
+    file.source.size <= LARGEST_SIGNED_RESPONSE || !summariesOf(file).some(isSigned);
+  const lookalikes =
+    binders.size === 0 ? [] : [...files.filter(mayBeResponse).map(({ source }) => source), ...unreadable, ...keyFiles];
+  const found = await digest([...new Set([...certain, ...others.map(({ source }) => source), ...lookalikes])], wanted);
+  const digested = [...found].map(([source, candidates]): Digested => {
+    if (typeof candidates === 'string') failures.push(`${labelOf(source)} cannot be read: ${visible(candidates)}.`);
+    return { source, candidates: Array.isArray(candidates) ? candidates : [], isResponse: certain.has(source) };
+  });
+
+  // A run export stays in the timeline even if a receipt binds it.
+  const companions = new Set(files.filter((file) => roles.get(file) === 'companion').map(({ source }) => source));
+  const binderOf = new Map<Source, Source>();
+  for (const { source, candidates } of digested) {
+    const binder = candidates
+      .map(({ result, digest }) => (result === 'match' ? binders.get(digest) : undefined))
+      .find(Boolean);
+    if (binder && !companions.has(source)) binderOf.set(source, binder);
+  }
+  // A receipt that is itself only a response vouches for nothing.
+  const bound = new Set([...binderOf].filter(([, binder]) => !binderOf.has(binder)).map(([source]) => source));
+  const named = new Set(gathered.named);
+  return {
+    digested,
+    areSupplied: certain.size > 0 || [...bound].some((source) => !named.has(source)),
+    bound,
+    failures,
+  };
+}
+
+/** `binders` gives the file of each result digest whose signature holds. */
+function digestsIn(files: readonly EvidenceFile[]): { wanted: Set<string>; binders: Map<string, Source> } {
+  const [wanted, binders] = [new Set<string>(), new Map<string, Source>()];
   for (const file of files) {
-    for (const { resultDigest, argumentsDigest, attempt } of summariesOf(file)) {
+    for (const summary of summariesOf(file)) {
+      const { resultDigest, argumentsDigest } = summary;
       if (argumentsDigest) wanted.add(argumentsDigest);
       if (resultDigest) wanted.add(resultDigest);
-      if (resultDigest && attempt?.heldBy && !attempt.faultyWriter) binders.set(resultDigest, file);
+      if (resultDigest && isSigned(summary)) binders.set(resultDigest, file.source);
     }
   }
-  const lookalikes =
-    binders.size === 0
-      ? []
-      : files.filter((file) => roles.get(file) !== 'other' && file.source.size <= LARGEST_LOOKALIKE);
-  const possible = [...others, ...lookalikes];
-  const sources = [
-    ...new Set([...certain, ...possible.map((file) => file.source), ...(binders.size > 0 ? keyFiles : [])]),
-  ];
-  const found = await digest(sources, wanted);
-  const candidatesOf = (source: Source): Candidate[] => {
-    const candidates = found.get(source);
-    return Array.isArray(candidates) ? candidates : [];
-  };
-  for (const [source, candidates] of found) {
-    if (typeof candidates === 'string')
-      responses.failures.push(`${labelOf(source)} cannot be read: ${visible(candidates)}.`);
-    responses.digested.push({ source, candidates: candidatesOf(source), isResponse: certain.has(source) });
-  }
-  const binderOf = ({ source }: EvidenceFile): EvidenceFile | undefined =>
-    candidatesOf(source)
-      .map(({ result, digest }) => result === 'match' && binders.get(digest))
-      .find((file) => file !== false && file !== undefined);
-  const bound = new Set(possible.filter((file) => roles.get(file) !== 'companion' && binderOf(file)));
-  // A receipt that is itself only a response vouches for nothing.
-  responses.boundFiles = [...bound].filter((file) => !bound.has(binderOf(file) as EvidenceFile));
-  responses.areSupplied ||= responses.boundFiles.some((file) => file.isMember);
-  return responses;
+  return { wanted, binders };
+}
+
+function isSigned(summary: Summary): boolean {
+  return signatureHolds({ summary });
 }
 
 function summariesOf(file: EvidenceFile): Summary[] {
@@ -95,10 +104,7 @@ export function checkCoverage({ tally }: Coverage, failures: readonly string[]):
   else checks.push(note('responses', 'No receipt here has a signed result digest, so no response is proved.'));
   if (unclaimed.length > 0) {
     checks.push(
-      note(
-        'responses',
-        `No receipt binds ${plural(unclaimed.length, 'file')}: ${listOf(unclaimed.map(({ name }) => name.split(/[\\/]/).at(-1) ?? ''))}.`,
-      ),
+      note('responses', `No receipt binds ${plural(unclaimed.length, 'file')}: ${listOf(unclaimed.map(labelOf))}.`),
     );
   }
   return checks;

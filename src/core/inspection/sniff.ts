@@ -7,6 +7,9 @@ const RECEIPT_MEMBER =
   /"(payload|signature_(b64|id|envelope)|message_b64|bundle_(digest|signature)|receipt_count|previousReceiptHash|issuer_id|server_timestamp|committed_fields_root)"\s*:/;
 const EVIDENCE_MEMBER =
   /"(signature\w*|signed_envelope|receipts|result_digest|asqav\.receipt|action_type|action_record|evidence_hash_sha512|proof|chain_integrity|run_id|agent_id|tenant_id|resource|request_id|reason_code|disclosures|refreshed_at|events)"|\\u00[67]/;
+/** A member with a whole signature in it. Prose and scripts about receipts have none. */
+const SIGNATURE_VALUE = /"(sig|signature|signature_b64|bundle_signature)"\s*:\s*"[\w+/=\\-]{80}/;
+const OWN_REPORT = /^(<!doctype html><!-- Receipt Inspector report -->|\{"report":"Receipt Inspector )/;
 const KEY_MEMBER = /"(keys|kty|public_key|publicKey|publicKeyHex)"\s*:|^\W*[0-9a-f]{64}\s*$/i;
 
 const HEAD_BYTES = 16 * 1024;
@@ -16,13 +19,22 @@ export function headOf(source: Source): Buffer {
   return readRange(source, 0, HEAD_BYTES);
 }
 
-export function resemblesReceipt(text: string): boolean {
-  return /^\s*[{[]/.test(text) && RECEIPT_MEMBER.test(text);
+/** Whatever else a text is or pretends to be, it counts as evidence if this holds. */
+export function holdsSignedReceipt(text: string): boolean {
+  return SIGNATURE_VALUE.test(text) && RECEIPT_MEMBER.test(text);
 }
 
-export function resemblesKeyFile(head: Buffer): boolean {
-  const text = head.toString('latin1');
-  return KEY_MEMBER.test(text) && !/"(signature\w*|receipts|payload|bundle_\w+)"\s*:/.test(text);
+/** For JSON that cannot be parsed, perhaps because it ends before its signature. */
+export function resemblesReceipt(text: string): boolean {
+  return (/^\s*[{[]/.test(text) && RECEIPT_MEMBER.test(text)) || holdsSignedReceipt(text);
+}
+
+export function resemblesKeyFile(text: string): boolean {
+  return KEY_MEMBER.test(text) && !/"(signature\w*|receipts|payload|bundle_\w+)"\s*:|\\u00[67]/.test(text);
+}
+
+export function isOwnReport(source: Source, head = headOf(source)): boolean {
+  return OWN_REPORT.test(head.toString('latin1')) && !someChunk(source, (text) => SIGNATURE_VALUE.test(text));
 }
 
 export function packagingOf(head: Buffer): 'gzip' | 'tar' | 'zip' | undefined {
@@ -45,16 +57,17 @@ function startsAsJson(head: Buffer): boolean {
 
 /** Spares a folder's responses from being parsed as evidence. It errs towards yes. */
 export function mayHoldEvidence(source: Source, head = headOf(source)): boolean {
-  const mentionsEvidence = (bytes: Buffer): boolean => {
-    const text = bytes.toString('latin1');
-    return RECEIPT_MEMBER.test(text) || EVIDENCE_MEMBER.test(text);
-  };
+  const mentionsEvidence = (text: string): boolean => RECEIPT_MEMBER.test(text) || EVIDENCE_MEMBER.test(text);
   if (isUtf16(head)) return RECEIPT_MEMBER.test(head.toString('latin1').replaceAll('\0', ''));
-  if (mentionsEvidence(head) || isStream(head)) return true;
-  if (!startsAsJson(head)) return false;
-  const overlap = 64;
-  for (let at = HEAD_BYTES; at < source.size; at += CHUNK_BYTES) {
-    if (mentionsEvidence(readRange(source, at - overlap, at + CHUNK_BYTES))) return true;
+  if (mentionsEvidence(head.toString('latin1')) || isStream(head)) return true;
+  const isBinary = head.includes(0) && !startsAsJson(head);
+  return source.size > head.length && !isBinary && someChunk(source, mentionsEvidence);
+}
+
+/** Chunks overlap, so that nothing of up to 256 bytes is cut in two. */
+export function someChunk(source: Source, test: (text: string) => boolean): boolean {
+  for (let at = 0; at < source.size; at += CHUNK_BYTES) {
+    if (test(readRange(source, at, at + CHUNK_BYTES + 256).toString('latin1'))) return true;
   }
   return false;
 }

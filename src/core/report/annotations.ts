@@ -1,5 +1,5 @@
 // Where findings lie in the text of a file.
-import { checksOf, type Entry, type Origin } from '../checks/evidence';
+import { checksOf, hasDigest, type Origin } from '../checks/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { locate } from '../inspection/locate';
 import { LineCounter, type LineRange } from '../sources/lines';
@@ -22,8 +22,6 @@ export function annotate(inspection: Inspection): Annotations | undefined {
   const { entries, checks, verdict, files } = inspection;
   const [file] = files;
   if (!file || entries.length + checks.filter(({ code }) => code === 'seal').length === 0) return undefined;
-  const hasDigest = ({ summary }: Entry): boolean =>
-    Boolean(summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest);
   const lines = new LineCounter(file.source);
   const problemAt = (origin: Origin | undefined, check: Check): Annotations['problems'][number] => ({
     range: origin ? locate(origin, check.at, lines) : TOP,

@@ -59,7 +59,7 @@ td p { margin: 0; } b { white-space: nowrap; }
 .good { color: #116329; } .bad, .fail { color: #b3151f; } .warning, .unchecked { color: #7d4e00; } .neutral, .note, .pass { color: #424a53; }
 @media print { body { margin: 0; max-width: none; font-size: 10pt; } }`;
 
-const HEAD = `<!doctype html>
+const HEAD = `<!doctype html><!-- Receipt Inspector report -->
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -3,7 +3,7 @@ import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { sourceOf } from '../inspection/inputs';
 import type { Inspection } from '../inspection/inspector';
-import { headOf } from '../inspection/sniff';
+import { isOwnReport } from '../inspection/sniff';
 import { InputError } from '../limits';
 import { Pace } from '../pace';
 import { causeOf } from '../sources/source';
@@ -12,8 +12,6 @@ import { htmlReport } from './html';
 import { verifyJson } from './json';
 import { provenanceOf } from './provenance';
 import { summarise } from './summary';
-
-const REPORT_MARK = /<title>Receipt verification report<|^\{"report":"Receipt Inspector /;
 
 /** Writes JSON if the path ends in `.json`, and otherwise HTML. It replaces an earlier report, and no other file. */
 export async function writeReport(
@@ -25,8 +23,7 @@ export async function writeReport(
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
     const existing = existsSync(path) ? sourceOf({ path }) : undefined;
-    if (existing?.size && !REPORT_MARK.test(headOf(existing).toString()))
-      throw new InputError('a file that is not a report is there already');
+    if (existing?.size && !isOwnReport(existing)) throw new InputError('a file that is not a report is there already');
     const summary = summarise(inspection);
     const { tool, ...provenance } = await provenanceOf(inspection, trustedBecause, new Pace(signal));
     const pieces = /\.json$/i.test(path)

@@ -14,13 +14,7 @@ export interface Mismatch {
   causes: string[];
 }
 
-/** For a file that matched nothing. */
-export function describeMismatch(source: Source): Mismatch {
-  const content = readContent(source);
-  return mismatchOf(content, candidatesOf(content));
-}
-
-/** `digestResponse` and, if nothing wanted is found, `describeMismatch`, for the cost of the first. */
+/** Like `digestResponse`. If nothing wanted is found, it also says why that may be, at no extra cost. */
 export function compareResponse(
   source: Source,
   wanted: ReadonlySet<string>,

@@ -12,6 +12,8 @@ export interface Listing {
   skipped: string[];
   /** Names that more than one entry has. */
   repeated: string[];
+  /** The paths of a folder and those within it. */
+  folders?: string[];
   /** Part of it could not be listed. */
   damaged?: boolean;
 }
@@ -47,7 +49,7 @@ export async function listFolder(root: string, name: string, pace: Pace): Promis
     }
     if (pace.due) await pace.rest();
   }
-  return listing;
+  return { ...listing, folders: folders.map((folder) => join(root, folder)) };
 }
 
 export function* entriesOf(folder: string): Generator<Dirent> {

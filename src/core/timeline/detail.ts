@@ -1,4 +1,4 @@
-import { checksOf, nameOf, signatureHolds, type Entry } from '../checks/evidence';
+import { checksOf, hasDigest, nameOf, signatureHolds, type Entry } from '../checks/evidence';
 import type { Receipt } from '../formats/receipt';
 import type { Inspection } from '../inspection/inspector';
 import { rereadReceipt } from '../inspection/reread';
@@ -43,9 +43,7 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
       ...all.flatMap(({ passages }) => passages ?? []),
     ],
     receipts: read.map(({ entry, receipt }) => receiptDetail(entry, receipt)),
-    hasDigest: item.entries.some(
-      ({ summary }) => summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest,
-    ),
+    hasDigest: item.entries.some(hasDigest),
     place: origin && placeOf(origin),
   };
 }

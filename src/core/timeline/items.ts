@@ -173,7 +173,7 @@ function joinByDigest(receipts: Item[], activities: readonly Activity<Origin>[])
   return [receipts.filter((item) => !joined.has(item)), items];
 }
 
-/** The digest covers the result alone. Where the export says anything else than the receipt, the receipt stands. */
+/** The digest covers the result alone. A row with a receipt's verdict shows nothing else from the export as fact. */
 function bind(item: Item, receipt: Item, boundAs: Candidate): void {
   const isNamed = !receipt.title.startsWith('unnamed ');
   const disagrees = (isNamed && item.title !== receipt.title) || (isDenial(receipt.outcome) && !isDenial(item.outcome));
@@ -184,8 +184,11 @@ function bind(item: Item, receipt: Item, boundAs: Candidate): void {
     verdict: receipt.verdict,
     boundAs,
     outcome,
-    title: isNamed ? receipt.title : item.title,
-    agent: receipt.agent ?? item.agent,
+    title: receipt.title,
+    agent: receipt.agent,
+    time: receipt.time,
+    duration: receipt.duration,
+    reason: isDenial(receipt.outcome) ? receipt.reason : item.reason,
     flag: disagrees ? 'the export disagrees with the receipt' : (item.flag ?? receipt.flag),
     basis: receipt.basis === 'signed' && receipt.outcome === outcome ? 'signed' : item.basis,
     response: receipt.response === 'awaited' ? inExport : receipt.response,

@@ -47,7 +47,7 @@ export function firstProblem(entry: Entry): Check | undefined {
 function contentOf({ activity, entries, responseFile }: Item): { glimpse?: string; marks?: Marks } {
   if (activity) {
     const texts = [activity.arguments, activity.result].filter((text) => text !== undefined);
-    const glimpse = entries[0]?.summary?.glimpse ?? glimpseOfText(activity.arguments);
+    const glimpse = entries[0] ? entries[0].summary?.glimpse : glimpseOfText(activity.arguments);
     return { glimpse, marks: countMarks(texts.flatMap(markBody)) };
   }
   const { summary, openings } = entries[0] ?? {};

@@ -166,6 +166,9 @@ export interface Overview {
   strip?: Strip;
 }
 
+/** The part of an overview that comes from the evidence. */
+export type Outlook = Omit<Overview, 'revision' | 'state' | 'files'>;
+
 export interface ReceiptDetail {
   /** Such as "Receipt 3 of pack.json". */
   title: string;

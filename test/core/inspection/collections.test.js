@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inspect, problemsOf } from '../../support/inspect';
+import { Inspector } from '../../../src/core/inspection/inspector';
+import { writeReport } from '../../../src/core/report/write';
+import { inspect, problemsOf, trustIn } from '../../support/inspect';
 import { jsonLines, scratch } from '../../support/scratch';
 import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf } from '../../support/story';
 import { tarOf } from '../../support/tar';
@@ -130,5 +133,60 @@ describe('supplied responses', () => {
   test('serve every receipt that binds them', async () => {
     const twice = receiptsWith(resultOf(null), resultOf(null));
     expect(tallyOf(await inspect([twice], { keys, responses: [{ text: 'null' }] }))).toMatchObject({ matched: 2 });
+  });
+});
+
+describe('an altered pack beside a good one', () => {
+  const bad = packOf(receiptsOf(3));
+  bad.receipts[1].payload.tool_name = 'altered';
+  const text = JSON.stringify(bad);
+  const manyKeys = { keys: Array(200).fill(keys[0].keys[0]) };
+
+  test.each([
+    ['a long key set before everything else', JSON.stringify(Object.assign({ jwks: null }, bad, { jwks: manyKeys }))],
+    ['a stray first byte', `x${text}`],
+    ['its first brace gone', text.slice(1)],
+    ['a long stretch of prose', `${'words '.repeat(9000)}${text}`],
+    ['a stream frame', `event: run_started\ndata: {"run_id":"arun_1","agent_id":"a"}\n\n${text}`],
+    ['an unknown wrapper', JSON.stringify({ detail: 'ok', export: bad })],
+    ['the opening of a report', `{"report":"Receipt Inspector 1",${text.slice(1)}`],
+  ])('is not hidden by %s', async (_, content) => {
+    const { folder, save } = scratch();
+    const paths = [save('good', pack), save('bad', content)];
+    for (const inputs of [paths, [folder]])
+      expect(['invalid', 'unverifiable']).toContain((await inspect(inputs, { keys })).verdict);
+  });
+});
+
+describe('an honest folder stays verified', () => {
+  test('when a pack in it is also named', async () => {
+    const { folder, save } = scratch();
+    const [path, inspector] = [save('pack', pack), new Inspector()];
+    await inspector.inspect({ inputs: [{ path: folder }] }, trustIn({ keys }));
+    const { verdict, entries } = await inspector.inspect({ inputs: [{ path: folder }, { path }] }, trustIn({ keys }));
+    expect([verdict, entries.length]).toEqual(['verified', 2]);
+  });
+
+  test.each([
+    ['a large one shaped like a receipt', { payload: { issuer_id: 'x', rows: 'x'.repeat(1_100_000) } }],
+    ['one with more items than the limit of records', [{ resource: 1 }, ...Array(1_000_000).fill(0)]],
+  ])('with a signed-for response that is %s', async (_, response) => {
+    const inspection = await inspect(
+      [
+        FORMS.folder([
+          ['log', receiptsWith(resultOf(response))],
+          ['response', response],
+        ]),
+      ],
+      { keys },
+    );
+    expect([inspection.verdict, tallyOf(inspection)]).toEqual(['verified', { matched: 1, missing: 0, unclaimed: 0 }]);
+  });
+
+  test.each(['report.html', 'report.json'])('with no gap once %s is saved in it', async (name) => {
+    const folder = FORMS.folder([['pack', pack]]);
+    await writeReport(await inspect([folder], { keys }), join(folder, name), 'Trusted');
+    const inspection = await inspect([folder], { keys });
+    expect([inspection.verdict, tallyOf(inspection)]).toEqual(['verified', undefined]);
   });
 });

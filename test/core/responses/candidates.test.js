@@ -6,11 +6,13 @@ import { sha256Hex } from '../../../src/core/bytes';
 import { LIMITS } from '../../../src/core/limits';
 import { digestResponse } from '../../../src/core/responses/candidates';
 import { guessableValue } from '../../../src/core/responses/guessable';
-import { canonicalText, compareResponse, describeMismatch } from '../../../src/core/responses/mismatch';
+import { canonicalText, compareResponse } from '../../../src/core/responses/mismatch';
 import { fileSource, textSource } from '../../../src/core/sources/source';
 import { hasSamples, sample, sampleCases, sampleJson } from '../../support/samples';
 import { scratch } from '../../support/scratch';
 import { sourceOf } from '../sources/memory';
+
+const describeMismatch = (source) => compareResponse(source, new Set()).mismatch;
 
 const open = (path) => fileSource(path, statSync(path));
 const compare = (file, hashed) => digestResponse(sourceOf(file), new Set([sha256Hex(hashed)]))[0];

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
+import { payloadDigest } from '../../../scripts/mint/asqav';
 import { toMarkdown } from '../../../src/core/report/markdown';
 import { plainText } from '../../../src/core/text/marked';
 import { detailOf } from '../../../src/core/timeline/detail';
@@ -157,7 +158,13 @@ describe.skipIf(!hasSamples)('the samples', () => {
 
   test('join a result to the receipt that binds it, and the receipt names the tool', async () => {
     const [row] = Object.values(sampleJson('shield/run-detail.json').data.tool_calls).flat();
-    const timeline = await timelineOf([run, receiptsWith(resultOf(row.result, { tool_name: 'another_tool' }))]);
+    const [receipt] = receiptsWith(
+      resultOf(row.result, { tool_name: 'another_tool', context: undefined, payload_digest: payloadDigest({}) }),
+    );
+    const timeline = await timelineOf([run, receipt]);
+    expect(rowsOf(timeline, { verdict: 'verified' })).toMatchObject([
+      { glimpse: undefined, time: Date.parse(receipt.payload.issued_at) },
+    ]);
     expect(calls(timeline)).toHaveLength(12);
     expect(calls(timeline).filter(({ verdict }) => verdict === 'verified')).toMatchObject([
       { title: 'another_tool', response: 'matched', flag: expect.stringContaining('disagrees') },

@@ -1,0 +1,39 @@
+import { decodeUtf8 } from '../bytes';
+import type { Part } from '../checks/evidence';
+import { readContainer, type Container } from '../formats/container';
+import { JsonError, parseJson } from '../json/parse';
+import { LIMITS } from '../limits';
+import type { Section } from '../sources/scan';
+import { readRange, type Source } from '../sources/source';
+import { unchecked } from '../verdict';
+
+/** A section with its container read, and its records still to be. */
+export function toPart(source: Source, section: Section): Part {
+  return { ...section, container: containerOf(source, section), readings: section.spans.map(() => undefined) };
+}
+
+function containerOf(source: Source, { wrapper }: Section): Container | undefined {
+  if (!wrapper) return undefined;
+  const { before, after } = wrapper;
+  const unreadable = (cause: string, offset?: number): Container => ({
+    kind: 'bundle',
+    members: {},
+    keys: [],
+    problem: unchecked(
+      'json',
+      `What surrounds the receipts cannot be read, so no seal can be checked: ${cause}.`,
+      offset,
+    ),
+  });
+  if (before.end - before.start + after.end - after.start > LIMITS.documentBytes)
+    return unreadable('it is past the limit of 256 MiB');
+  const [head, tail] = [before, after].map(({ start, end }) => readRange(source, start, end)) as [Buffer, Buffer];
+  const text = decodeUtf8(Buffer.concat([head, Buffer.from('[]'), tail, Buffer.from('}')]));
+  if (text === undefined) return unreadable('it is not UTF-8 text');
+  try {
+    return readContainer(parseJson(text));
+  } catch (error) {
+    if (error instanceof JsonError) return unreadable(error.message, error.offset);
+    throw error;
+  }
+}

@@ -1,0 +1,27 @@
+import { isDenial } from '../calls';
+import { labelOf } from '../inspection/inputs';
+import type { Timeline } from '../timeline/timeline';
+import type { Outlook } from '../timeline/view';
+import { summarise } from './summary';
+
+/** A header is sent whole on every change. A report has the full lists. */
+const SHOWN = 200;
+
+export function overviewOf(timeline: Timeline): Outlook {
+  const { inspection, items } = timeline;
+  const { findings, signers, chains, ...summary } = summarise(inspection);
+  const unclaimed = inspection.coverage.tally?.unclaimed ?? [];
+  return {
+    ...summary,
+    verdict: inspection.verdict,
+    findings: findings.slice(0, SHOWN),
+    signers: signers.slice(0, SHOWN),
+    chains: chains.slice(0, SHOWN),
+    unclaimed:
+      unclaimed.length > 0 ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(labelOf) } : undefined,
+    denials: items.filter(({ outcome }) => isDenial(outcome)).length,
+    facets: timeline.facets(),
+    hasRuns: items.some(({ run }) => run !== undefined),
+    strip: timeline.strip(),
+  };
+}
