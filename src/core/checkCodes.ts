@@ -11,7 +11,7 @@ export const CHECK_CODES = {
   worker: { title: 'Checking', advice: 'Verify the file again. If it happens again, report it as a bug.' },
   signed_bytes: {
     title: 'Signed bytes',
-    advice: 'Ask for an audit pack made with `asqav audit-pack export --include-signed-bytes`.',
+    advice: 'Ask for an audit pack made with “asqav audit-pack export --include-signed-bytes”.',
   },
   signature: { title: 'Signature', advice: ASK_FOR_EXPORT },
   key_trust: { title: 'Trust in the key', advice: GET_KEYS },

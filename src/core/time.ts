@@ -5,10 +5,12 @@ export function parseTime(text: unknown): number | undefined {
   const match = typeof text === 'string' ? RFC_3339.exec(text) : null;
   if (!match) return undefined;
   const [, date, day, clock, fraction, sign, hours, minutes] = match;
-  const whole = new Date(`${date}T${clock}Z`);
-  if (whole.getUTCDate() !== Number(day)) return undefined;
+  const whole = Date.parse(`${date}T${clock}Z`);
+  // A day that its month lacks, or hour 24, would roll over.
+  const mayRoll = Number(day) > 28 || clock?.startsWith('24');
+  if (Number.isNaN(whole) || (mayRoll && new Date(whole).getUTCDate() !== Number(day))) return undefined;
   const zone = sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : 0;
-  return whole.getTime() - zone + Math.round(Number(fraction ?? 0) * 1e6) / 1000;
+  return whole - zone + Math.round(Number(fraction ?? 0) * 1e6) / 1000;
 }
 
 export function formatTime(time: number): string {

@@ -76,7 +76,7 @@ export const CHECK_STATES: Record<CheckState, Look> = {
 
 export const STAGE_STATES: Record<Stage['state'], Look> = {
   passed: look('Passed', 'check', 'neutral'),
-  stopped: look('Stopped here', 'circle-slash', 'bad'),
+  stopped: look('Stopped', 'circle-slash', 'bad'),
   held: look('Held', 'debug-pause', 'info'),
   skipped: look('Skipped', 'dash', 'neutral'),
   unknown: look('Unknown', 'question', 'warning'),

@@ -1,6 +1,6 @@
 import { constants, createPublicKey, verify, type KeyObject } from 'node:crypto';
+import * as mlDsa from '@noble/post-quantum/ml-dsa.js';
 import { bitsOf, fieldsOf, ifReadable, oidOf, onlyChild, smallIntegerOf, TAG, type Element } from './der';
-import { mlDsa } from './libraries';
 
 export type HashName = 'sha256' | 'sha384' | 'sha512';
 
@@ -67,7 +67,7 @@ export function signatureHolds(signed: Signed, key: PublicKey): boolean | undefi
     const algorithm = oidOf(name);
     // The key decides the parameter set: Asqav's own tokens label ML-DSA-65 signatures as ML-DSA-44.
     const parameterSet = ML_DSA[key.algorithm];
-    if (parameterSet) return ML_DSA[algorithm] && mlDsa()[parameterSet].verify(signature, bytes, key.bits);
+    if (parameterSet) return ML_DSA[algorithm] && mlDsa[parameterSet].verify(signature, bytes, key.bits);
     if (!key.object) return undefined;
     const keyType = key.object.asymmetricKeyType;
     if (algorithm === ED25519 && keyType === 'ed25519') return verify(null, bytes, key.object, signature);

@@ -20,6 +20,8 @@ export interface AnchorSubject {
    * the bytes are withheld.
    */
   committed(): Iterable<string | Uint8Array>;
+  /** The SHA-256 of the exact bytes, in hex, where it is already known. */
+  sha256?: string;
   issuedAt?: number;
 }
 
@@ -63,7 +65,7 @@ export function checkAnchors(subject: AnchorSubject, trust: TimeTrust, now: numb
   }
   if (anchors.length === 0) return { checks: [note('proven_time', NO_ANCHORS)] };
 
-  const commitment = new Commitment(subject.committed());
+  const commitment = new Commitment(subject.committed(), subject.sha256);
   const findings = anchors
     .slice(0, MAX_ANCHORS)
     .map((anchor) => againstClock(examine(anchor, commitment, trust), subject, now));

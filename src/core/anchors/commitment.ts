@@ -8,16 +8,21 @@ export class Commitment {
   private readonly made: Bytes[] = [];
   private readonly rest: Iterator<Bytes>;
 
-  constructor(spellings: Iterable<Bytes>) {
+  /** `exactSha256` spares hashing the first spelling again. */
+  constructor(
+    spellings: Iterable<Bytes>,
+    private readonly exactSha256?: string,
+  ) {
     this.rest = spellings[Symbol.iterator]();
   }
 
   get isKnown(): boolean {
-    return this.spelling(0) !== undefined;
+    return this.exactSha256 !== undefined || this.spelling(0) !== undefined;
   }
 
   hasDigest(algorithm: HashName, digest: Buffer): boolean {
     const expected = digest.toString('hex');
+    if (algorithm === 'sha256' && expected === this.exactSha256) return true;
     for (let index = 0; ; index++) {
       const bytes = this.spelling(index);
       if (bytes === undefined) return false;

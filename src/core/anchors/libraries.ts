@@ -4,4 +4,3 @@
 export const asn1 = () => require('asn1js') as typeof import('asn1js');
 export const asn1Schema = () => require('@peculiar/asn1-schema') as typeof import('@peculiar/asn1-schema');
 export const asn1X509 = () => require('@peculiar/asn1-x509') as typeof import('@peculiar/asn1-x509');
-export const mlDsa = () => require('@noble/post-quantum/ml-dsa.js') as typeof import('@noble/post-quantum/ml-dsa.js');

@@ -54,12 +54,12 @@ function toHeader(height: number, fields: JsonObject): BlockHeader {
   const blockHash = digestOf(fields.hash);
   const merkleRoot = digestOf(fields.merkle_root ?? fields.merkleroot);
   const seconds = wordOf(typeof fields.time === 'string' ? (parseTime(fields.time) ?? NaN) / 1000 : fields.time);
-  if (!blockHash) throw refuse('has no well-formed `hash`');
-  if (!merkleRoot) throw refuse('has no well-formed `merkle_root`');
-  if (seconds === undefined) throw refuse('has no well-formed `time`');
+  if (!blockHash) throw refuse('has no well-formed “hash”');
+  if (!merkleRoot) throw refuse('has no well-formed “merkle_root”');
+  if (seconds === undefined) throw refuse('has no well-formed “time”');
   if ((fields.height ?? height) !== height) throw refuse('gives another height');
   const isWhole = [fields.version, fields.previousblockhash, fields.bits, fields.nonce].every((field) => field != null);
-  if (isWhole && hashOfHeader(fields, merkleRoot, seconds) !== blockHash) throw refuse('does not hash to its `hash`');
+  if (isWhole && hashOfHeader(fields, merkleRoot, seconds) !== blockHash) throw refuse('does not hash to its “hash”');
   return { height, hash: blockHash, merkleRoot, time: seconds * 1000 };
 }
 

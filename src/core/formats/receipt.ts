@@ -84,7 +84,13 @@ export interface Receipt {
   unsigned: JsonObject;
   isRedacted?: IsRedacted;
   arguments?: Json;
-  anchors?: { anchors: Json | undefined; path: JsonPath; committed(): Iterable<string | Uint8Array> };
+  anchors?: {
+    anchors: Json | undefined;
+    path: JsonPath;
+    committed(): Iterable<string | Uint8Array>;
+    sha256?: string;
+    issuedAt?: number;
+  };
   /** `openings` are values that the receipt hides and that were shown to belong to it. */
   explain(openings?: Opening[]): Explanation & { passages?: Passage[] };
 }

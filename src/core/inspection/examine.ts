@@ -110,11 +110,7 @@ function summarise(receipt: Receipt, path: JsonPath, tried: Attempt | undefined,
   // A faulty writer's copies and anchors are of its own bytes, so they differ from ours for no fault of the file.
   if (tried.faultyWriter) summary.checks = summary.checks.filter(({ code }) => code !== 'outer_copies');
   else if (anchors) {
-    const { checks, provenTime } = checkAnchors(
-      Object.assign(anchors, { issuedAt: facts.issuedAt }),
-      context.time,
-      context.now,
-    );
+    const { checks, provenTime } = checkAnchors(anchors, context.time, context.now);
     summary.checks = summary.checks.concat(checks);
     if (provenTime) summary.provenTime = provenTime;
     if (Array.isArray(anchors.anchors) && anchors.anchors.length > 0) summary.anchoredUnder = context.timeId;

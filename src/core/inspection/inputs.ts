@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { InputError, LIMITS } from '../limits';
 import type { Pace } from '../pace';
-import { unpack, type Archive } from '../sources/archive';
+import type { Archive } from '../sources/archive';
 import { isClutter, listFolder, type Listing } from '../sources/folder';
 import { fileSource, textSource, type Source } from '../sources/source';
 import { listOf, visible } from '../text/visible';
@@ -48,6 +48,8 @@ export class Opener {
     if (held?.stamp !== source.stamp) {
       this.archives.delete(source.name);
       held?.archive.close();
+      // Loaded only here, since most runs meet no archive.
+      const { unpack } = await import('../sources/archive');
       held = { stamp: source.stamp, archive: await unpack(source, packaging === 'gzip', signal) };
       this.archives.set(source.name, held);
     }

@@ -78,6 +78,7 @@ export class Inspector {
         onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
       return this.digester.digest(sources, wanted, runner, { signal, onProgress: report });
     });
+    watching.onPoolIdle?.();
     for (const file of gathered.files) if (responses.bound.has(file.source)) roles.delete(file);
     const { entries, companions, facts, openings, ...sorted } = sortRecords(roles);
     const files = [...roles].filter(([, role]) => role !== 'other').map(([file]) => file);
@@ -167,6 +168,6 @@ function checkUnchanged({ source, label, parts }: EvidenceFile): FileCheck[] {
 
 function describeEmptiness({ keyFiles: [keyFile] }: Gathered): FileCheck {
   if (!keyFile) return unchecked('format', 'There are no receipts here.');
-  const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from File” or `--keys`.';
+  const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from a File…” or --keys.';
   return unchecked('format', `${labelOf(keyFile)} is a key file. It holds no receipts.`, undefined, advice);
 }

@@ -8,4 +8,6 @@ export interface Progress {
 export interface Watching {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  /** The rest of the work needs no threads, and is what needs the most memory. */
+  onPoolIdle?(): void;
 }

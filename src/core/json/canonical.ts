@@ -25,7 +25,8 @@ export const NUMBERS = {
 } satisfies Record<string, Dialect['number']>;
 
 export const ORDERS = {
-  utf16: (names) => names.sort(),
+  // Signed values usually arrive sorted, and seeing that is quicker than sorting.
+  utf16: (names) => (names.every((name, at) => at === 0 || (names[at - 1] as string) < name) ? names : names.sort()),
   codePoint: (names) => names.sort(byCodePoint),
   /** What comes of sorting members into a JavaScript object: integer-like names go first, by value. */
   javascript: (names) => Object.keys(Object.fromEntries(names.sort().map((name) => [name, 0]))),
@@ -78,12 +79,13 @@ function write(value: Json, dialect: Dialect, hasEscapes: boolean): string {
     if (value.length > 1 && value.every(Number.isFinite)) return JSON.stringify(value);
     return `[${value.map((item) => write(item, dialect, hasEscapes)).join(',')}]`;
   }
-  const members: string[] = [];
+  let members = '';
   for (const name of dialect.order(Object.keys(value))) {
     const member = value[name];
-    if (member !== undefined) members.push(`${write(name, dialect, hasEscapes)}:${write(member, dialect, hasEscapes)}`);
+    if (member !== undefined)
+      members += `${members && ','}${write(name, dialect, hasEscapes)}:${write(member, dialect, hasEscapes)}`;
   }
-  return `{${members.join(',')}}`;
+  return `{${members}}`;
 }
 
 /** Python's `repr`: the same digits as ECMAScript, laid out differently. */

@@ -62,7 +62,12 @@ export function numberOf(value: unknown): number | undefined {
 }
 
 export function omit(object: JsonObject, names: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
+  // Assigning would let a member named `__proto__` vanish.
+  if (Object.hasOwn(object, '__proto__'))
+    return Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
+  const rest: JsonObject = {};
+  for (const name in object) if (!names.includes(name)) rest[name] = object[name];
+  return rest;
 }
 
 /** The path of the first value or member name that passes the test. */

@@ -6,6 +6,7 @@ import { LineCounter, type LineRange } from '../sources/lines';
 import { visible } from '../text/visible';
 import { capitalised } from '../timeline/findings';
 import { idOf } from '../timeline/items';
+import { firstProblem } from '../timeline/rows';
 import { adviceFor, isProblem, type Check, type CheckState } from '../verdict';
 import { summarise } from './summary';
 
@@ -30,7 +31,10 @@ export function annotate(inspection: Inspection): Annotations | undefined {
     message: `${check.message} ${adviceFor(check)}`,
   });
   const counts = summarise(inspection).counts.map(({ value, count }) => `${count} ${value}`);
-  const title = capitalised(verdict) + (entries.length > 1 ? ` (receipts: ${counts.join(', ')})` : '');
+  const cause = entries.length === 1 && entries[0] ? firstProblem(entries[0])?.message : undefined;
+  const title =
+    capitalised(verdict) +
+    (entries.length > 1 ? ` (receipts: ${counts.join(', ')})` : cause ? `: ${visible(cause, 70)}` : '');
   const annotations: Annotations = {
     lenses: [{ range: TOP, title, hasDigest: entries.some(hasDigest) }],
     problems: [],

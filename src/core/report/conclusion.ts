@@ -57,10 +57,9 @@ export function conclude(
     ? `None of the ${plural(entries.length, 'receipt')} could be verified.`
     : `${some} could not be verified.`;
   const state = verdict === 'invalid' ? `${are(some)} invalid.` : unverified;
-  const place =
-    first && entries.length > 1
-      ? `${capitalised(nameOf(first, inspection.files.length === 1 ? first : undefined))}: `
-      : '';
+  const isCommon = isEvery && deciding.every((entry) => firstProblem(entry)?.message === problem?.message);
+  const name = first && nameOf(first, inspection.files.length === 1 ? first : undefined);
+  const place = isCommon ? 'For each: ' : name && entries.length > 1 ? `${capitalised(name)}: ` : '';
   return {
     headline: `${first ? `${state} ` : ''}${place}${problem?.message ?? ''}`,
     advice: problem && adviceFor(problem),
@@ -82,5 +81,6 @@ function describeCalls({ activities, entries }: Inspection): string {
   const denied = outcomes.filter(isDenial).length;
   if (outcomes.length === 0) return '';
   const doubt = outcomes.includes('denied-or-failed') ? ' or possibly denied' : '';
+  if (outcomes.length === 1) return `It tells of one call, whose outcome is “${outcomes[0]}”.`;
   return `It tells of ${plural(outcomes.length, 'call')}: ${denied === 0 ? 'none' : formatCount(denied)} denied${doubt}.`;
 }

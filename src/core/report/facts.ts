@@ -79,7 +79,12 @@ function sealFact({ files, checks, sealers, verdict }: Inspection): Fact | undef
 function signerFact({ entries, sealers }: Inspection, signers: readonly SignerSummary[]): Fact | undefined {
   if (signers.length === 0) return undefined;
   const used = [...new Set([...entries.map(({ signer }) => signer), ...sealers])];
-  const owners = [...new Set(used.flatMap((signer) => (signer?.key ? ownerOf(signer.key) : [])))];
+  // A key can be known by several descriptions. It is named once, by the fullest.
+  const keys = used
+    .flatMap((signer) => signer?.key ?? [])
+    .sort((a, b) => Number(Boolean(a.issuer)) - Number(Boolean(b.issuer)));
+  const named = new Map(keys.map((key) => [key.fingerprint, key]));
+  const owners = [...new Set([...named.values()].map(ownerOf))];
   const untrusted = signers.filter(({ trusted }) => !trusted).length;
   const trust =
     untrusted === 0

@@ -8,7 +8,7 @@ import { capitalised, findingsOf, TONES } from '../timeline/findings';
 import type { Finding } from '../timeline/view';
 import { isProblem } from '../verdict';
 import type { Provenance } from './provenance';
-import type { Summary } from './summary';
+import { hasResponseGap, type Summary } from './summary';
 
 /** Text that is already HTML. Anything else that enters a page is escaped. */
 class Markup {
@@ -53,10 +53,11 @@ h1 { font-size: 1.5rem; margin-bottom: 0; } h2 { font-size: 1.1rem; margin: 1.8r
 table { border-collapse: collapse; width: 100%; } tr { break-inside: avoid; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #d8dde2; overflow-wrap: break-word; }
 th, .quiet { color: #57606a; } th { font-weight: 600; } code { font: 12px ui-monospace, monospace; overflow-wrap: anywhere; }
-td p { margin: 0; } b { white-space: nowrap; }
+td p { margin: 0; } b, span { white-space: nowrap; }
 .verdict { border: 2px solid; border-left-width: 8px; border-radius: 4px; padding: .2rem 1rem; margin: 1rem 0; }
 .verdict p { color: #1b1f23; } .verdict h2 { margin: .6rem 0 0; font-size: 1.3rem; }
 .good { color: #116329; } .bad, .fail { color: #b3151f; } .warning, .unchecked { color: #7d4e00; } .neutral, .note, .pass { color: #424a53; }
+.self-consistent { color: #0a4fa3; }
 @media print { body { margin: 0; max-width: none; font-size: 10pt; } }`;
 
 const HEAD = `<!doctype html><!-- Receipt Inspector report -->
@@ -70,11 +71,16 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
   const { verdict, entries, coverage } = inspection;
   const { tone, headline, advice, facts, counts, signers, chains, findings } = summary;
   const receipts = counts.map(({ value, count }) => `${formatCount(count)} ${value}`).join(', ') || 'none';
+  const total = entries.length;
   yield HEAD;
   yield render([
     tag('h1', 'Receipt verification report'),
     tag('p', `Made offline by ${provenance.tool} at ${provenance.generatedAt}. This report is not signed.`, 'quiet'),
-    tag('div', [tag('h2', capitalised(verdict)), tag('p', headline), advice && tag('p', advice)], `verdict ${tone}`),
+    tag(
+      'div',
+      [tag('h2', capitalised(verdict)), tag('p', headline), advice && tag('p', advice)],
+      `verdict ${tone} ${hasResponseGap(inspection) ? '' : verdict}`,
+    ),
     tag(
       'table',
       [{ label: 'Receipts', text: receipts }, ...facts].map(({ label, text }) =>
@@ -112,7 +118,7 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
       chains.map((chain) => [
         `${chain.name}${chain.fromStart ? '' : ' (starts earlier)'}`,
         formatCount(chain.length),
-        chain.firstSeq && `${chain.firstSeq} to ${chain.lastSeq}`,
+        chain.firstSeq && tag('span', `${chain.firstSeq} to ${chain.lastSeq}`),
         tag('code', chain.head),
       ]),
     ),
@@ -121,7 +127,11 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
       ['Check', 'Applies to', 'Note'],
       notesOf(entries).map(({ finding, entries }) => [
         finding.title,
-        entries.length > 3 ? plural(entries.length, 'receipt') : entries.map((entry) => nameOf(entry)).join(', '),
+        entries.length === total && total > 1
+          ? `All ${formatCount(total)}`
+          : entries.length > 3
+            ? plural(entries.length, 'receipt')
+            : entries.map((entry) => nameOf(entry, inspection.files.length === 1 ? entry : undefined)).join(', '),
         finding.message,
       ]),
     ),
@@ -138,7 +148,7 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
     tag('p', provenance.warning),
   ]);
   if (entries.length > 0) {
-    yield `${render(tag('h2', 'Receipts'))}<table>${render(header(['Receipt', 'Claimed time', 'Call', 'Verdict', 'Findings']))}<tbody>\n`;
+    yield `${render(tag('h2', 'Receipts'))}<table>${render(header(['Receipt', 'Claimed time', 'Call', 'Verdict', 'Problems and proofs']))}<tbody>\n`;
     for (const entry of entries) yield render(receiptRow(entry, inspection));
     yield '</tbody></table>\n';
   }
@@ -174,7 +184,7 @@ function receiptRow(entry: Entry, { coverage, files }: Inspection): Markup {
     files.length > 1 ? `${entry.file.label} #${entry.ordinal + 1}` : entry.ordinal + 1,
     summary?.issuedAt === undefined ? undefined : formatTime(summary.issuedAt),
     call,
-    tag('b', verdict, TONES[verdict]),
+    tag('b', verdict, `${TONES[verdict]} ${verdict}`),
     [
       problems.map((finding) => tag('p', finding.message, finding.state)),
       response && tag('p', `Response: ${response}.`, response === 'match' ? undefined : 'warning'),

@@ -63,7 +63,8 @@ function limitsOf({ entries, coverage, checks }: Inspection): string[] {
     hasHead
       ? 'Whether receipts were removed from the end of a chain for which no expected head was given.'
       : 'Whether receipts were removed from the end of a chain. No expected head was given.',
-    unproved > 0 && `When ${plural(unproved, 'receipt')} came to exist. The time in each is only its issuer’s claim.`,
+    unproved > 0 &&
+      `When ${plural(unproved, 'receipt')} ${unproved === 1 ? 'was' : 'were'} made. The time in each is only its issuer’s claim.`,
     !coverage.tally && 'The responses themselves. None was supplied.',
     'The policies behind each policy digest.',
     'Members outside a signature, beyond their agreeing with the signed ones.',

@@ -6,7 +6,7 @@ import type { JsonObject } from '../json/value';
 import { ownerOf } from '../keys/key';
 import { markJson, type Field, type IsRedacted } from '../text/marked';
 import { formatTime } from '../time';
-import type { Verdict } from '../verdict';
+import { adviceFor, type Verdict } from '../verdict';
 import { capitalised, findingsOf, placeOf, TONES } from './findings';
 import type { Item } from './items';
 import { activityPassages, receiptPassages } from './passages';
@@ -23,6 +23,7 @@ const MEANINGS: Record<Verdict, string> = {
 
 /** Reads the item's receipts again, so that only their summaries need be kept. */
 export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>): Detail {
+  if (item.kind === 'break') return breakDetail(item);
   const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
   const told = item.activity?.explain();
   const stories = read.flatMap(({ entry, receipt }) => {
@@ -48,14 +49,30 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
   };
 }
 
-function answerOf({ kind, reason, entries, outcome, activity }: Item, story: string | undefined): string {
-  if (kind === 'break') return reason ?? '';
+/** It lies between calls, so it shows only the check that found it. */
+function breakDetail(item: Item): Detail {
+  const [entry] = item.entries;
+  const found = entry?.checks.find(({ message }) => message === item.reason);
+  const advice = found && adviceFor(found);
+  return {
+    row: rowOf(item),
+    answer: entry ? `${capitalised(nameOf(entry))}: ${item.reason}` : '',
+    stages: [],
+    advice: advice ? [advice] : [],
+    passages: [],
+    receipts: [],
+    hasDigest: false,
+    place: entry && placeOf(entry, found?.at),
+  };
+}
+
+function answerOf({ entries, outcome, activity }: Item, story: string | undefined): string {
   const problem = entries.map(firstProblem).find((check) => check?.state === 'fail');
   if (problem) return `Do not rely on this call’s receipt. ${problem.message}`;
   if (!story) return (entries[0] && firstProblem(entries[0])?.message) ?? CHANGED;
   const sequel = outcome === 'ran' && !activity ? ' A second receipt records that it ran.' : '';
   const isClaim = !activity && !entries.every(signatureHolds);
-  return story + sequel + (isClaim ? ' No signature is shown to cover this.' : '');
+  return story + sequel + (isClaim ? ' No signature that holds backs this.' : '');
 }
 
 const CHANGED = 'The file has changed since it was checked, so its contents are not shown.';

@@ -34,7 +34,7 @@ export function activityPassages({ activity, boundAs }: Item): Passage[] {
 }
 
 export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Coverage): Passage[] {
-  const doubt = signatureHolds(entry) ? '' : ' No signature is shown to cover this.';
+  const doubt = signatureHolds(entry) ? '' : ' No signature that holds backs this.';
   const passages: Passage[] = [];
   const add = (title: string, caption: string, fields: Passage['fields']): number =>
     passages.push({ title, caption: caption + doubt, fields });

@@ -38,7 +38,8 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   const signature = algorithm && !ambiguity && !isHollow ? signatureOf(shape, algorithm, message) : undefined;
   const { checks: bindingChecks, counterparty } = readCounterparty(signed, seal?.kid);
   const ownChecks = [...checkValues(shape), ...checkTimes(signed, TIME_MEMBER[rules], issuedAt, now), ...bindingChecks];
-  const envelope = text && rules === 'envelope' && seal ? envelopeText(text, seal, document) : undefined;
+  const envelope = text && rules === 'envelope' && seal ? envelopeText(text, seal, document.hasEscapes) : undefined;
+  const envelopeHash = envelope && sha256Hex(envelope);
   const call = readCall(values);
   const isKeyed = signed.hash_algo != null && signed.hash_algo !== 'sha256';
   return {
@@ -51,7 +52,7 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
       link: rules === 'envelope' ? linkOf(shape, messageHash, isHollow ? record.message_sha256 : undefined) : undefined,
       signatureId: textOf(record.signature_id),
       nonce: textOf(signed.nonce),
-      envelopeHash: envelope && sha256Hex(envelope),
+      envelopeHash,
       counterparty,
       resultDigest: prefixedDigest(signed.result_digest),
       unsignedResultDigest: anyDigest(unsigned.result_digest ?? membersOf(unsigned.execution_evidence).result_digest),
@@ -66,18 +67,13 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
     ],
     signed,
     unsigned,
-    arguments: signed.context ?? undefined,
+    arguments: isHollow ? undefined : (signed.context ?? undefined),
     anchors: {
       anchors: record.anchors,
       path: ['anchors'],
-      *committed() {
-        // An anchor over a chained payload alone would not show when it was signed.
-        if (verbatim && rules !== 'flat' && !('previousReceiptHash' in signed)) yield message;
-        if (rules !== 'envelope' || !seal) return;
-        const payload = verbatim?.document?.text ?? text;
-        yield envelope ?? envelopeText(payload, seal, document);
-        for (const sig of respellings(signature?.bytes)) yield envelopeText(payload, { ...seal, sig }, document);
-      },
+      sha256: envelopeHash,
+      issuedAt,
+      committed: () => commitmentsOf(shape, text, signature?.bytes),
     },
     explain: () => explain(call, values),
   };
@@ -112,7 +108,8 @@ function checkPresentation({ rules, unsigned, verbatim }: Shape): Check[] {
 }
 
 function within({ path, verbatim }: Shape, check: Check): Check {
-  return Array.isArray(check.at) ? { ...check, at: verbatim ? path : [...path, ...check.at] } : check;
+  const { code, state, message, at, advice } = check;
+  return Array.isArray(at) ? { code, state, message, at: verbatim ? path : path.concat(at), advice } : check;
 }
 
 function linkOf({ signed, path, verbatim }: Shape, hash: string, statedHash: Json | undefined): ChainLink {
@@ -156,8 +153,22 @@ function variantsOf({ signed, rules }: Shape): { writer: string; message: Uint8A
 }
 
 /** What anchors and counterparties commit to. */
-function envelopeText(payload: string, seal: JsonObject, { hasEscapes }: JsonDocument): string {
+function envelopeText(payload: string, seal: JsonObject, hasEscapes?: boolean): string {
   return `{"payload":${payload},"signature":${writeJson(seal, ASQAV, hasEscapes)}}`;
+}
+
+/** The exact bytes first. */
+function* commitmentsOf(
+  { verbatim, rules, signed, seal }: Shape,
+  text: string,
+  signature: Uint8Array | undefined,
+): Generator<string | Uint8Array> {
+  // An anchor over a chained payload alone would not show when it was signed.
+  if (verbatim && rules !== 'flat' && !('previousReceiptHash' in signed)) yield verbatim.bytes;
+  if (rules !== 'envelope' || !seal) return;
+  const payload = verbatim?.document?.text ?? text;
+  yield envelopeText(payload, seal);
+  for (const sig of respellings(signature)) yield envelopeText(payload, { ...seal, sig });
 }
 
 /** Some exports re-encoded the signature after it was anchored. */

@@ -93,7 +93,7 @@ const NO_CONTEXT = note(
   'payload_digest',
   'It carries a digest of the arguments, but not the arguments.',
   ['payload_digest'],
-  'Check an arguments file against it with Verify Against Response, or with `match`.',
+  'Check an arguments file against it with Verify Against Response, or with the match command.',
 );
 
 export function checkContext({ context, payload_digest: digest, hash_algo: algorithm }: JsonObject): Check[] {

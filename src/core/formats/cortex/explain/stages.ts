@@ -48,7 +48,7 @@ function hostStep(about: Case): Step {
     };
   }
   if (call.scans.length > 0) {
-    const text = 'The host did not deny the call: after a denial, Shield is not asked.';
+    const text = 'The host did not deny the call, or Shield would not have scanned it.';
     return { state: 'passed', basis: call.isJoinedByOrder ? 'inferred' : 'confirmed', text };
   }
   if (UNDECIDED.includes(cause)) return { state: 'unknown', facts, text: 'No export records the host’s answer.' };
