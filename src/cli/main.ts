@@ -32,9 +32,8 @@ async function main(args: string[]): Promise<number> {
   const absent = options.responses?.find((path) => !existsSync(path));
   if (absent !== undefined) throw new InputError(`${visible(absent)} cannot be read: it does not exist.`);
   const pool = new Pool(join(__dirname, 'worker.js'));
-  const inspection = await withProgress((onProgress) =>
-    new Inspector(pool).inspect(request, trust, { onProgress, onPoolIdle: () => pool.close() }),
-  );
+  const inspection = await withProgress((onProgress) => new Inspector(pool).inspect(request, trust, { onProgress }));
+  pool.endIdleThreads();
   return run(inspection, options);
 }
 

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import { getOrAdd } from '../core/collections';
 import { Inspector } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
@@ -12,6 +13,7 @@ import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
 import { classify } from './classify';
 import { compare, inspectOnce, responseFrom, runnerFor, search } from './matching';
+import { collectGarbage } from './memory';
 import { LARGEST_SHOWN, sourceAt } from './places';
 import { Session, type Services } from './session';
 import { carriedSigners, TrustDesk } from './trustDesk';
@@ -19,6 +21,7 @@ import type { TrustStore } from './trustStore';
 import { watchPath } from './watch';
 
 const ANNOTATED_DOCUMENTS = 4;
+const LARGE_HEAP_BYTES = 48 * 1024 * 1024;
 
 /** Answers the extension host. Every session shares the one pool and the one trust store. */
 export function createEngine(
@@ -48,15 +51,17 @@ export function createEngine(
 
   return {
     open({ session, evidence }) {
-      sessions.get(session)?.close();
+      void sessions.get(session)?.close();
       sessions.set(session, new Session(evidence, services, (overview) => tell('overview', { session, overview })));
     },
     add: ({ session, evidence }) => sessionOf(session).add(evidence),
     verifyAgain: ({ session }) => sessionOf(session).verifyAgain(),
     cancel: ({ session }) => sessionOf(session).cancel(),
-    close({ session }) {
-      sessions.get(session)?.close();
+    async close({ session }) {
+      const closed = sessions.get(session)?.close();
       sessions.delete(session);
+      await closed;
+      if (getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES) await collectGarbage();
     },
 
     rows: ({ session, query, start, count }) => sessionOf(session).rows(query, start, Math.min(count, 1000)),

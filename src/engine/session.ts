@@ -85,9 +85,11 @@ export class Session {
     });
   }
 
-  close(): void {
+  /** Resolves once its work has stopped. */
+  close(): Promise<void> {
     this.stop();
     for (const unwatch of this.watchers.values()) unwatch();
+    return this.running;
   }
 
   async finished(): Promise<Timeline> {

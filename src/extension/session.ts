@@ -1,3 +1,4 @@
+import { BLANK_OVERVIEW } from '../core/timeline/blank';
 import type { Disposable } from 'vscode';
 import type { Evidence, Input, Overview } from '../protocol';
 import type { Engine } from './engine';
@@ -91,20 +92,5 @@ function merged(evidence: Evidence, more: Evidence): Evidence {
 }
 
 function emptyOverview(state: Overview['state'], headline: string): Overview {
-  return {
-    revision: -1,
-    state,
-    headline,
-    tone: 'neutral',
-    files: [],
-    suggested: [],
-    facts: [],
-    findings: [],
-    signers: [],
-    chains: [],
-    counts: [],
-    denials: 0,
-    facets: { outcome: [], verdict: [], tool: [], agent: [], response: [] },
-    hasRuns: false,
-  };
+  return { ...BLANK_OVERVIEW, revision: -1, state, headline, files: [] };
 }

@@ -45,6 +45,7 @@ export interface Inspection extends Judgement {
 /** Below both, threads cost more than they save. */
 const SMALL_RECORDS = 300;
 const SMALL_BYTES = 4 * 1024 * 1024;
+const MANY_RECORDS = 20_000;
 
 /** Inspects one body of evidence. Asked again, it redoes only what has changed. One inspection at a time. */
 export class Inspector {
@@ -78,7 +79,8 @@ export class Inspector {
         onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
       return this.digester.digest(sources, wanted, runner, { signal, onProgress: report });
     });
-    watching.onPoolIdle?.();
+    // What follows needs no threads, and is where memory peaks.
+    if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
     for (const file of gathered.files) if (responses.bound.has(file.source)) roles.delete(file);
     const { entries, companions, facts, openings, ...sorted } = sortRecords(roles);
     const files = [...roles].filter(([, role]) => role !== 'other').map(([file]) => file);

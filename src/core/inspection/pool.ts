@@ -88,8 +88,8 @@ export class Pool implements Runner {
     }
   }
 
-  close(): void {
-    for (const thread of this.threads) this.end(thread, new Error('the pool was closed'));
+  endIdleThreads(): void {
+    for (const thread of this.threads) if (thread.jobs === 0) this.end(thread, new Recycled());
   }
 
   private leastBusy(): Thread {

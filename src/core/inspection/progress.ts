@@ -8,6 +8,4 @@ export interface Progress {
 export interface Watching {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
-  /** The rest of the work needs no threads, and is what needs the most memory. */
-  onPoolIdle?(): void;
 }

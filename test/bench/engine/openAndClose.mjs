@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assertAll, withEngine } from './driver.mjs';
 
-/** Idle workers end after ten seconds. No collection is forced, since none is in an editor. */
+/** Idle workers end after ten seconds. */
 const RELEASE_MS = 15_000;
 const WATCH_MS = 3000;
 

@@ -17,7 +17,7 @@ function poolOf(script = built('worker.js')) {
   const run = pool.run.bind(pool);
   pool.jobs = 0;
   pool.run = (...job) => (pool.jobs++, run(...job));
-  onTestFinished(() => pool.close());
+  onTestFinished(() => pool.endIdleThreads());
   return pool;
 }
 
