@@ -85,11 +85,13 @@ export class Session {
     });
   }
 
-  /** Resolves once its work has stopped. */
-  close(): Promise<void> {
+  /** Resolves once its work has stopped, and it holds nothing more. */
+  async close(): Promise<void> {
     this.stop();
     for (const unwatch of this.watchers.values()) unwatch();
-    return this.running;
+    await this.running;
+    this.timeline = undefined;
+    this.inspector = new Inspector();
   }
 
   async finished(): Promise<Timeline> {

@@ -108,12 +108,14 @@ export class Pool implements Runner {
   }
 
   private rest(thread: Thread): void {
+    if (!this.threads.has(thread)) return;
     thread.worker.unref();
     thread.idleTimer = setTimeout(() => this.end(thread, new Recycled()), IDLE_MS).unref();
   }
 
   private end(thread: Thread, reason: Error): void {
     if (!this.threads.delete(thread)) return;
+    clearTimeout(thread.idleTimer);
     thread.peer.close(reason);
     void thread.worker.terminate();
   }
