@@ -1,6 +1,6 @@
 import { labelOf, sourceOf } from '../core/inspection/inputs';
 import type { Inspection } from '../core/inspection/inspector';
-import { INLINE } from '../core/inspection/pool';
+import { INLINE, type Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { safeJson } from '../core/report/json';
 import { matchResponse } from '../core/report/match';
@@ -12,13 +12,24 @@ import type { Options } from './options';
 import { asLines, MARKS, paint, print, withProgress } from './terminal';
 
 const SHOWN = 10;
+/** Past this, running out of memory should end a thread with a message, not the process with a dump. */
+const INLINE_BYTES = 32 * 1024 * 1024;
 
-export async function match(inspection: Inspection, { paths: [, path = ''], json }: Options): Promise<number> {
+export async function match(
+  inspection: Inspection,
+  { paths: [, path = ''], json }: Options,
+  pool: Pool,
+): Promise<number> {
   const answer = await withProgress(async (show) => {
     const onProgress = (fraction: number): void =>
       show({ label: 'Hashing, per cent:', done: Math.floor(fraction * 100), total: 100 });
     try {
-      return await matchResponse({ response: sourceOf({ path }), inspections: [inspection] }, INLINE, { onProgress });
+      const response = sourceOf({ path });
+      return await matchResponse(
+        { response, inspections: [inspection] },
+        response.size > INLINE_BYTES ? pool : INLINE,
+        { onProgress },
+      );
     } catch (error) {
       throw new InputError(`${labelOf({ path })} cannot be read: ${causeOf(error)}.`);
     }

@@ -226,3 +226,11 @@ test.each([
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
+
+test('a response too large for the memory at hand is an error, not a crash', () => {
+  const [receipt] = receiptsWith(resultOf(null));
+  const response = file(`[${'{"a":[1]},'.repeat(3_500_000)}0]`);
+  const args = ['--max-old-space-size=100', built('cli.js'), 'match', file(receipt), response];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  expect([status, stderr]).toEqual([3, expect.stringMatching(/memory/)]);
+});

@@ -26,7 +26,7 @@ export class Digester {
       sources.map((source) => [source, this.known.get(source.name)?.candidates ?? []]),
     );
     const unread = this.unread(sources);
-    if (unread.length === 0) return results;
+    if (unread.length === 0 || wanted.size === 0) return results;
     const shared = share(wanted);
     let [next, done] = [0, 0];
     await inLanes(runner, () => {

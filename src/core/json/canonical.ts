@@ -77,7 +77,17 @@ function write(value: Json, dialect: Dialect, hasEscapes: boolean): string {
   if (value instanceof SpelledNumber) return dialect.number(value);
   if (Array.isArray(value)) {
     if (value.length > 1 && value.every(Number.isFinite)) return JSON.stringify(value);
-    return `[${value.map((item) => write(item, dialect, hasEscapes)).join(',')}]`;
+    // Joining flattens the pieces of a text, so a long list is joined in runs to keep few alive.
+    const runs: string[] = [];
+    for (let at = 0; at < value.length; at += 1024) {
+      runs.push(
+        value
+          .slice(at, at + 1024)
+          .map((item) => write(item, dialect, hasEscapes))
+          .join(','),
+      );
+    }
+    return `[${runs.join(',')}]`;
   }
   let members = '';
   for (const name of dialect.order(Object.keys(value))) {

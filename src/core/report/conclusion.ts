@@ -54,7 +54,7 @@ export function conclude(
     : checks.find(({ state }) => state === (verdict === 'invalid' ? 'fail' : 'unchecked'));
   const isEvery = deciding.length === entries.length && entries.length > 1;
   const unverified = isEvery
-    ? `None of the ${plural(entries.length, 'receipt')} could be verified.`
+    ? `${entries.length === 2 ? 'Neither receipt' : `None of the ${plural(entries.length, 'receipt')}`} could be verified.`
     : `${some} could not be verified.`;
   const state = verdict === 'invalid' ? `${are(some)} invalid.` : unverified;
   const isCommon = isEvery && deciding.every((entry) => firstProblem(entry)?.message === problem?.message);
