@@ -78,7 +78,11 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
     tag('p', `Made offline by ${provenance.tool} at ${provenance.generatedAt}. This report is not signed.`, 'quiet'),
     tag(
       'div',
-      [tag('h2', capitalised(verdict)), tag('p', headline), advice && tag('p', advice)],
+      [
+        tag('h2', capitalised(verdict) + (hasResponseGap(inspection) ? ', with responses missing' : '')),
+        tag('p', headline),
+        advice && tag('p', advice),
+      ],
       `verdict ${tone} ${hasResponseGap(inspection) ? '' : verdict}`,
     ),
     tag(
