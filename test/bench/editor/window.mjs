@@ -50,9 +50,13 @@ function linkOrCopy(source, path) {
 
 /** A new extension host, in which the extension is not yet active. */
 export async function restart(editor) {
-  await editor.closeAllEditors();
-  await editor.reload();
-  await sleep(SETTLE_MS);
+  // The workbench saves its layout lazily, so a reload can bring back a tab that was just closed.
+  do {
+    await editor.closeAllEditors();
+    await sleep(SETTLE_MS + 2000);
+    await editor.reload();
+    await sleep(SETTLE_MS);
+  } while ((await editor.page.locator('.tabs-container .tab', { hasText: '.json' }).count()) > 0);
 }
 
 /** Milliseconds from the last click to a milestone in the active webview. */
@@ -60,7 +64,10 @@ export async function sinceClick(editor, milestone) {
   const frame = (await editor.webviewFrame()).parentFrame();
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(500)) {
     const reached = await frame.evaluate((name) => window.milestones[name], milestone);
-    if (reached) return reached - (await editor.page.evaluate(() => window.milestones.click));
+    if (!reached) continue;
+    const elapsed = reached - (await editor.page.evaluate(() => window.milestones.click));
+    assert.ok(elapsed > 0, `The webview reached "${milestone}" before the click.`);
+    return elapsed;
   }
   throw new Error(`The webview never reached "${milestone}".`);
 }
