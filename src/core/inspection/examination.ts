@@ -82,7 +82,9 @@ export class Examination {
       const reading = readings[index];
       const lacksLeaf = container?.kind === 'merkle' && !reading?.merkleLeaf;
       if (!seal && !lacksLeaf && this.isCurrent(reading)) return;
-      if (!task || task.indexes.length === BATCH_RECORDS || task.bytes >= BATCH_BYTES) {
+      // The first batches are small, so that the first rows show while the code is still cold.
+      const capacity = this.tasks.length <= 4 ? BATCH_RECORDS / 8 : BATCH_RECORDS;
+      if (!task || task.indexes.length >= capacity || task.bytes >= BATCH_BYTES) {
         this.tasks.push((task = { file, part, seal, indexes: [], position: position + index, bytes: 0 }));
       }
       task.indexes.push(index);
