@@ -108,7 +108,7 @@ describe('inspecting again', () => {
 
   test('notices a file that is rewritten while it is read', async () => {
     const path = scratch().save('pack', packOf(many.slice(0, 9)));
-    const onProgress = ({ done }) => done > 0 && writeFileSync(path, '{}');
+    const onProgress = ({ done }) => done === 9 && writeFileSync(path, '{}');
     const inspection = await new Inspector().inspect({ inputs: [{ path }] }, trustIn({ keys }), { onProgress });
     expect(problemsOf(inspection)).toEqual(['unchecked file']);
   });
