@@ -1,9 +1,11 @@
 // Every message between the webview, the extension host and the engine thread. `Peer` carries them.
+import type { Request as Evidence } from './core/inspection/gather';
+import type { Input } from './core/inspection/inputs';
 import type { Annotations } from './core/report/annotations';
 import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, MatchAnswer, Overview, Page, Place, Query } from './core/timeline/view';
 
-export type { Annotations };
+export type { Annotations, Evidence, Input };
 export type * from './core/timeline/view';
 export type { Basis, Outcome, Passage, Stage } from './core/calls';
 export type { Field, MarkedText, Marks, Piece } from './core/text/marked';
@@ -40,18 +42,6 @@ export interface WebviewApi {
   showMatch(request: { answer: MatchAnswer }): void;
   /** Clears any filter that hides the row, and selects it. */
   select(request: { row: string }): void;
-}
-
-/** A file or folder on disk, or text from an editor. */
-export type Input = { path: string } | { name: string; text: string };
-
-export interface Evidence {
-  inputs: Input[];
-  responses?: Input[];
-  /** A result or error string to explain. */
-  pasted?: string;
-  /** Expected chain heads. */
-  heads?: string[];
 }
 
 export interface TrustEntry {

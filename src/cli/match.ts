@@ -9,7 +9,7 @@ import { plural } from '../core/text/visible';
 import { TONES } from '../core/timeline/findings';
 import type { MatchAnswer } from '../core/timeline/view';
 import type { Options } from './options';
-import { asLines, MARKS, paint, print, withProgress } from './terminal';
+import { asLines, banner, paint, print, withProgress } from './terminal';
 
 const SHOWN = 10;
 /** Past this, running out of memory should end a thread with a message, not the process with a dump. */
@@ -57,7 +57,7 @@ function toJson({ result, form, digest, headline, notes, receipts }: MatchAnswer
 }
 
 function* describe({ result, tone, headline, form, digest, notes, receipts }: MatchAnswer): Generator<string> {
-  yield `${paint(tone, paint('bold', `${MARKS[tone]} ${result.toUpperCase()}`))}  ${headline}`;
+  yield banner(tone, result, headline);
   for (const note of notes) yield `  · ${note}`;
   if (digest) yield `\n${paint('bold', 'This file')}, hashed as ${form}\n  sha256:${digest}`;
   for (const { title, tool, verdict, problem, digest, value, signed } of receipts.slice(0, SHOWN)) {

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { readHead } from '../core/checks/chain';
+import { readHead } from '../core/bytes';
 import type { Trust } from '../core/inspection/inspector';
 import { readTrustFile } from '../core/inspection/trustFiles';
 import { InputError } from '../core/limits';

@@ -12,6 +12,10 @@ export function paint(style: keyof typeof STYLES, text: string): string {
   return stdout.isTTY && stdout.hasColors() ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
 }
 
+export function banner(tone: Tone, word: string, headline: string): string {
+  return `${paint(tone, paint('bold', `${MARKS[tone]} ${word.toUpperCase()}`))}  ${headline}`;
+}
+
 export async function print(pieces: Iterable<string>): Promise<void> {
   for (const chunk of inChunks(pieces)) {
     if (await new Promise((resolve) => stdout.write(chunk, resolve))) return;

@@ -1,6 +1,6 @@
 import { isDenial } from '../core/calls';
 import type { Inspection } from '../core/inspection/inspector';
-import { withList } from '../core/report/json';
+import { timeJson, withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
 import { plainText } from '../core/text/marked';
 import { visible } from '../core/text/visible';
@@ -11,7 +11,7 @@ import { buildItems, type Item } from '../core/timeline/items';
 import { rowOf } from '../core/timeline/rows';
 import { isProblem } from '../core/verdict';
 import type { Options } from './options';
-import { asLines, MARKS, paint, print } from './terminal';
+import { asLines, banner, paint, print } from './terminal';
 
 export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
   const items = buildItems(inspection).filter((item) => !denied || isDenial(item.outcome) || item.activity?.isStop);
@@ -30,8 +30,6 @@ export async function timeline(inspection: Inspection, { denied, json }: Options
   } else await print(asLines(describe(items, inspection, denied)));
   return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
 }
-
-const timeJson = (time: number | undefined): string | null => (time === undefined ? null : formatTime(time));
 
 function callJson({ title, outcome, basis, verdict, reason, time, agent, flag }: Item): object {
   return {
@@ -52,7 +50,7 @@ function eventJson({ title, reason, time }: Item): object {
 
 function* describe(items: readonly Item[], inspection: Inspection, explains = false): Generator<string> {
   const { tone, headline } = summarise(inspection);
-  yield `${paint(tone, paint('bold', `${MARKS[tone]} ${inspection.verdict.toUpperCase()}`))}  ${headline}\n`;
+  yield banner(tone, inspection.verdict, headline);
   yield '';
   if (items.length === 0) yield explains ? 'No call was denied.' : 'There are no calls.';
   const widthOf = (texts: string[]): number =>

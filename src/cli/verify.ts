@@ -5,14 +5,14 @@ import { describePlace } from '../core/inspection/locate';
 import { verifyJson } from '../core/report/json';
 import { hasResponseGap, summarise, type Summary } from '../core/report/summary';
 import { writeReport } from '../core/report/write';
-import { signedResultDigest } from '../core/responses/coverage';
+import { responseResultOf } from '../core/responses/coverage';
 import { LineCounter } from '../core/sources/lines';
-import { formatCount, plural, visible } from '../core/text/visible';
-import { capitalised, findingsOf, TONES } from '../core/timeline/findings';
+import { capitalised, formatCount, plural, visible } from '../core/text/visible';
+import { findingsOf, TONES } from '../core/timeline/findings';
 import type { Finding } from '../core/timeline/view';
 import { isProblem } from '../core/verdict';
 import type { Options } from './options';
-import { asLines, MARKS, paint, print } from './terminal';
+import { asLines, banner, MARKS, paint, print } from './terminal';
 
 const SHOWN = 20;
 
@@ -34,7 +34,7 @@ function* describe(inspection: Inspection, summary: Summary, { report }: Options
 function* overviewLines(inspection: Inspection, summary: Summary): Generator<string> {
   const { verdict, entries } = inspection;
   const { tone, headline, advice, counts, facts, signers, chains } = summary;
-  yield `${paint(tone, paint('bold', `${MARKS[tone]} ${verdict.toUpperCase()}`))}  ${headline}`;
+  yield banner(tone, verdict, headline);
   if (advice) yield paint('dim', `  ${advice}${summary.suggested.includes('trustKeys') ? ' (--keys FILE)' : ''}`);
   yield '';
   const line = (label: string, text: string): string => `  ${paint('dim', label.padEnd(13))}${text}`;
@@ -77,7 +77,7 @@ function* problemLines(inspection: Inspection, { findings }: Summary): Generator
   if (remarks.length > 0) yield '';
   yield* firstOf(remarks, SHOWN, 'finding', findingLines);
   const lacksResponse = (entry: Entry): boolean =>
-    Boolean(coverage.tally && signedResultDigest(entry)) && coverage.results.get(entry)?.candidate.result !== 'match';
+    coverage.tally !== undefined && (responseResultOf(entry, coverage) ?? 'match') !== 'match';
   const troubled = [
     ...entries.filter((entry) => entry.verdict === 'invalid'),
     ...entries.filter(

@@ -47,3 +47,8 @@ export function bareDigest(text: unknown): string | undefined {
 export function anyDigest(text: unknown): string | undefined {
   return bareDigest(text) ?? prefixedDigest(text);
 }
+
+/** A head as people paste it: in either case, with or without `sha256:`. */
+export function readHead(text: string): string | undefined {
+  return anyDigest(text.trim().toLowerCase());
+}

@@ -1,4 +1,3 @@
-import { readHead } from '../core/checks/chain';
 import { getOrAdd } from '../core/collections';
 import { labelOf } from '../core/inspection/inputs';
 import { Inspector, type Trust } from '../core/inspection/inspector';
@@ -53,7 +52,7 @@ export class Session {
       ...evidence,
       inputs: [...evidence.inputs, ...inputs],
       responses: [...(evidence.responses ?? []), ...responses],
-      heads: [...new Set([...kept, ...heads.map((head) => readHead(head) ?? head)])],
+      heads: [...new Set([...kept, ...heads])],
     };
     this.watch(
       [...this.evidence.inputs, ...(this.evidence.responses ?? [])].flatMap((input) =>

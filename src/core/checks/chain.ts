@@ -1,4 +1,3 @@
-import { anyDigest } from '../bytes';
 import type { ChainLink } from '../formats/receipt';
 import { fail, note, pass, unchecked, type Check } from '../verdict';
 import { indexBy, isObscured, nameOf, type Entry, type FileCheck } from './evidence';
@@ -52,9 +51,4 @@ export function checkHeads(heads: readonly string[], entries: readonly Entry[], 
       ? { ...pass('expected_head', `The chain ends at the expected head, ${nameOf(origin)}.`), origin }
       : { ...note('expected_head', `The expected head is ${nameOf(origin)}, and the chain goes on after it.`), origin };
   });
-}
-
-/** A head as people paste it: in either case, with or without `sha256:`. */
-export function readHead(text: string): string | undefined {
-  return anyDigest(text.trim().toLowerCase());
 }

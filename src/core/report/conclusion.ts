@@ -1,8 +1,7 @@
 import { isDenial } from '../calls';
 import { nameOf, type Entry } from '../checks/evidence';
 import type { Inspection } from '../inspection/inspector';
-import { formatCount, plural } from '../text/visible';
-import { capitalised } from '../timeline/findings';
+import { capitalised, formatCount, plural } from '../text/visible';
 import { firstProblem } from '../timeline/rows';
 import type { Action, Overview } from '../timeline/view';
 import { adviceFor } from '../verdict';

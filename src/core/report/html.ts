@@ -1,10 +1,10 @@
 import { checksOf, nameOf, type Entry } from '../checks/evidence';
 import { getOrAdd } from '../collections';
 import type { Inspection } from '../inspection/inspector';
-import { signedResultDigest } from '../responses/coverage';
-import { formatCount, plural, visible } from '../text/visible';
+import { responseResultOf } from '../responses/coverage';
+import { capitalised, formatCount, plural, visible } from '../text/visible';
 import { formatTime } from '../time';
-import { capitalised, findingsOf, TONES } from '../timeline/findings';
+import { findingsOf, TONES } from '../timeline/findings';
 import type { Finding } from '../timeline/view';
 import { isProblem } from '../verdict';
 import type { Provenance } from './provenance';
@@ -176,9 +176,8 @@ function notesOf(entries: readonly Entry[]): { finding: Finding; entries: Entry[
 function receiptRow(entry: Entry, { coverage, files }: Inspection): Markup {
   const { summary, verdict } = entry;
   const problems = findingsOf(checksOf(entry).filter(isProblem));
-  const response =
-    coverage.results.get(entry)?.candidate.result ??
-    (coverage.tally && signedResultDigest(entry) && 'missing or altered');
+  const result = responseResultOf(entry, coverage);
+  const response = result === 'missing' ? 'missing or altered' : result;
   const call =
     summary &&
     [visible(summary.call.title, 120), summary.call.role === 'result' ? 'result' : summary.call.outcome]

@@ -1,6 +1,7 @@
 import { checksOf, type Entry, type FileCheck } from '../checks/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { toPointer } from '../json/value';
+import { responseResultOf } from '../responses/coverage';
 import { HIDDEN } from '../text/visible';
 import { unicodeEscape } from '../json/canonical';
 import { formatTime } from '../time';
@@ -30,6 +31,10 @@ export function* withList<Item>(
   yield '\n]}\n';
 }
 
+export function timeJson(time: number | undefined): string | null {
+  return time === undefined ? null : formatTime(time);
+}
+
 /** docs/command-line.md describes these members. */
 export function verifyJson(inspection: Inspection, summary: Summary, extra: object = {}): Generator<string> {
   const { verdict, entries, checks, coverage } = inspection;
@@ -51,16 +56,14 @@ export function verifyJson(inspection: Inspection, summary: Summary, extra: obje
 
 function receiptJson(entry: Entry, { coverage }: Inspection): object {
   const { verdict, summary, file, ordinal } = entry;
-  const timeOf = (time: number | undefined): string | null => (time === undefined ? null : formatTime(time));
-  const isAwaited = coverage.tally && summary?.resultDigest && summary.signing === 'signed';
   return {
     verdict,
     file: file.source.name,
     record: ordinal + 1,
     tool: summary?.call.role === 'other' ? null : (summary?.call.title ?? null),
-    claimedTime: timeOf(summary?.issuedAt),
-    provenTime: timeOf(summary?.provenTime?.time),
-    response: coverage.results.get(entry)?.candidate.result ?? (isAwaited ? 'missing' : undefined),
+    claimedTime: timeJson(summary?.issuedAt),
+    provenTime: timeJson(summary?.provenTime?.time),
+    response: responseResultOf(entry, coverage),
     checks: checksOf(entry).map(checkJson),
   };
 }

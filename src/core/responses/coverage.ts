@@ -1,5 +1,4 @@
 import type { Entry } from '../checks/evidence';
-import { groupBy } from '../collections';
 import type { Source } from '../sources/source';
 import type { Candidate } from './candidates';
 
@@ -33,6 +32,14 @@ export function signedResultDigest({ summary }: Entry): string | undefined {
   return summary?.signing === 'signed' ? summary.resultDigest : undefined;
 }
 
+/** Undefined where the receipt has no signed result digest, or nothing matches it and no responses were supplied. */
+export function responseResultOf(
+  entry: Entry,
+  { results, tally }: Coverage,
+): Candidate['result'] | 'missing' | undefined {
+  return results.get(entry)?.candidate.result ?? (tally && signedResultDigest(entry) ? 'missing' : undefined);
+}
+
 /** Pairs files with receipts by digest alone, in time linear in both. */
 export function coverResponses(entries: readonly Entry[], files: readonly Digested[], wereSupplied: boolean): Coverage {
   const coverage: Coverage = { results: new Map(), arguments: new Map() };
@@ -53,8 +60,7 @@ export function coverResponses(entries: readonly Entry[], files: readonly Digest
   }
   if (!wereSupplied) return coverage;
   const expecting = entries.filter((entry) => signedResultDigest(entry) && !entry.twin);
-  const matched =
-    groupBy(expecting, (entry) => coverage.results.get(entry)?.candidate.result).get('match')?.length ?? 0;
+  const matched = expecting.filter((entry) => responseResultOf(entry, coverage) === 'match').length;
   const unclaimed = files
     .filter(({ isResponse, candidates }) => isResponse && !candidates.some(({ digest }) => claimed.has(digest)))
     .map(({ source }) => source);

@@ -36,3 +36,7 @@ export function listOf(items: readonly string[], limit = 6): string {
   const shown = items.slice(0, limit).map((item) => visible(item, 80));
   return shown.join(', ') + (items.length > limit ? ` and ${formatCount(items.length - limit)} more` : '');
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

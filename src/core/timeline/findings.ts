@@ -33,7 +33,3 @@ export function findingsOf(checks: readonly (Check & { origin?: Origin })[], rec
     })
     .sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
 }
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

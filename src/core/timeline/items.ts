@@ -4,7 +4,7 @@ import { isAuthentic, signatureHolds, type Entry, type Origin } from '../checks/
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
-import { signedResultDigest, type Coverage } from '../responses/coverage';
+import { responseResultOf, signedResultDigest, type Coverage } from '../responses/coverage';
 import { textSource, type Source } from '../sources/source';
 import { isProblem, worse, type Verdict } from '../verdict';
 import type { ResponseState, Row } from './view';
@@ -73,10 +73,17 @@ export function itemOf(entry: Entry, coverage: Coverage): Item {
   };
 }
 
-function responseStateOf(entry: Entry, { results, tally }: Coverage): ResponseState | undefined {
-  if (!signedResultDigest(entry)) return undefined;
-  const result = results.get(entry)?.candidate.result;
-  return result ? (result === 'match' ? 'matched' : 'partial') : tally ? 'missing' : 'awaited';
+const RESPONSE_STATES = {
+  match: 'matched',
+  'part-match': 'partial',
+  ambiguous: 'partial',
+  missing: 'missing',
+} as const;
+
+function responseStateOf(entry: Entry, coverage: Coverage): ResponseState | undefined {
+  const result = responseResultOf(entry, coverage);
+  if (result) return RESPONSE_STATES[result];
+  return signedResultDigest(entry) ? 'awaited' : undefined;
 }
 
 const callOf = ({ entries }: Item) => entries[0]?.summary?.call;
@@ -178,7 +185,6 @@ function bind(item: Item, receipt: Item, boundAs: Candidate): void {
   const isNamed = !receipt.title.startsWith('unnamed ');
   const disagrees = (isNamed && item.title !== receipt.title) || (isDenial(receipt.outcome) && !isDenial(item.outcome));
   const outcome = isDenial(receipt.outcome) ? receipt.outcome : item.outcome;
-  const inExport = boundAs.result === 'match' ? 'matched' : 'partial';
   Object.assign(item, {
     entries: receipt.entries,
     verdict: receipt.verdict,
@@ -191,7 +197,7 @@ function bind(item: Item, receipt: Item, boundAs: Candidate): void {
     reason: isDenial(receipt.outcome) ? receipt.reason : item.reason,
     flag: disagrees ? 'the export disagrees with the receipt' : (item.flag ?? receipt.flag),
     basis: receipt.basis === 'signed' && receipt.outcome === outcome ? 'signed' : item.basis,
-    response: receipt.response === 'awaited' ? inExport : receipt.response,
+    response: receipt.response === 'awaited' ? RESPONSE_STATES[boundAs.result] : receipt.response,
   } satisfies Partial<Item>);
 }
 

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
+import { readHead } from '../../core/bytes';
 import type { Action, Input } from '../../protocol';
 import { inform, reportingErrors, withProgress } from '../feedback';
 import { inert } from '../inert';
@@ -7,7 +8,6 @@ import { browse, folderOf, isFolder, nameOf } from '../inputs';
 import type { Services } from '../services';
 import type { Session } from '../session';
 import type { Timeline } from '../views/timeline';
-import { parseChainHead } from './chainHead';
 import { pickResponses } from './pickers';
 import { includesSample } from './sample';
 import { trustCarriedKeys, trustFromFile } from './trust';
@@ -53,9 +53,9 @@ async function expectHead(session: Session): Promise<void> {
     placeHolder: 'sha256:…',
     ignoreFocusOut: true,
     validateInput: (text) =>
-      !text || parseChainHead(text) ? undefined : 'Enter 64 hexadecimal digits, with or without “sha256:”.',
+      !text || readHead(text) ? undefined : 'Enter 64 hexadecimal digits, with or without “sha256:”.',
   });
-  const head = parseChainHead(typed ?? '');
+  const head = readHead(typed ?? '');
   if (head) await session.add({ inputs: [], heads: [head] });
 }
 

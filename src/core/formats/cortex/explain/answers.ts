@@ -1,4 +1,4 @@
-import { cite } from '../../../text/visible';
+import { capitalised, cite } from '../../../text/visible';
 import { stanceOf, type Call, type Run } from '../join/model';
 import { hasUnreadableArguments } from '../join/scans';
 import { readRejection, RUN_ERRORS, runErrorOf } from '../messages';
@@ -82,7 +82,7 @@ const CLAUSES: Record<Cause, (about: Case) => string> = {
 };
 
 export function sentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+  return `${capitalised(clause)}.`;
 }
 
 export function reasonOf(about: Case): string | undefined {
