@@ -34,7 +34,7 @@ async function main(args: string[]): Promise<number> {
   const pool = new Pool(join(__dirname, 'worker.js'));
   const inspection = await withProgress((onProgress) => new Inspector(pool).inspect(request, trust, { onProgress }));
   pool.endIdleThreads();
-  return run(inspection, options, pool);
+  return run(inspection, options);
 }
 
 // Until the work is done, nothing may look like success.

@@ -1,10 +1,8 @@
-import { labelOf, sourceOf } from '../core/inspection/inputs';
+import { responseFrom } from '../core/inspection/inputs';
 import type { Inspection } from '../core/inspection/inspector';
-import { INLINE, type Pool } from '../core/inspection/pool';
-import { InputError } from '../core/limits';
+import { INLINE } from '../core/inspection/pool';
 import { safeJson } from '../core/report/json';
 import { matchResponse } from '../core/report/match';
-import { causeOf } from '../core/sources/source';
 import { plural } from '../core/text/visible';
 import { TONES } from '../core/timeline/findings';
 import type { MatchAnswer } from '../core/timeline/view';
@@ -12,27 +10,12 @@ import type { Options } from './options';
 import { asLines, banner, paint, print, withProgress } from './terminal';
 
 const SHOWN = 10;
-/** Past this, running out of memory should end a thread with a message, not the process with a dump. */
-const INLINE_BYTES = 32 * 1024 * 1024;
 
-export async function match(
-  inspection: Inspection,
-  { paths: [, path = ''], json }: Options,
-  pool: Pool,
-): Promise<number> {
-  const answer = await withProgress(async (show) => {
+export async function match(inspection: Inspection, { paths: [, path = ''], json }: Options): Promise<number> {
+  const answer = await withProgress((show) => {
     const onProgress = (fraction: number): void =>
       show({ label: 'Hashing, per cent:', done: Math.floor(fraction * 100), total: 100 });
-    try {
-      const response = sourceOf({ path });
-      return await matchResponse(
-        { response, inspections: [inspection] },
-        response.size > INLINE_BYTES ? pool : INLINE,
-        { onProgress },
-      );
-    } catch (error) {
-      throw new InputError(`${labelOf({ path })} cannot be read: ${causeOf(error)}.`);
-    }
+    return matchResponse({ response: responseFrom({ path }), inspections: [inspection] }, INLINE, { onProgress });
   });
   await print(json ? [safeJson(toJson(answer)), '\n'] : asLines(describe(answer)));
   if (answer.tone === 'good') return 0;

@@ -6,7 +6,9 @@ export const LIMITS = {
   items: 1_000_000,
   receiptBytes: 16 * MiB,
   nesting: 200,
-  /** Anything else that is parsed whole: a response, a run export, a key file, a pack's own members. */
+  /** JSON values held at once, at up to 200 bytes each. V8 also takes quadratic time for an object of 2²³ members. */
+  values: 8_000_000,
+  /** Anything else that is read whole: a response, a run export, a key file, a pack's own members. */
   documentBytes: 256 * MiB,
 } as const;
 

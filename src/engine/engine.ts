@@ -1,5 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import { getOrAdd } from '../core/collections';
+import { responseFrom } from '../core/inspection/inputs';
 import { Inspector } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
 import { readAnyTrustFile } from '../core/inspection/trustFiles';
@@ -12,7 +13,7 @@ import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
 import { classify } from './classify';
-import { compare, inspectOnce, responseFrom, runnerFor, search } from './matching';
+import { compare, inspectOnce, runnerFor, search } from './matching';
 import { collectGarbage } from './memory';
 import { LARGEST_SHOWN, sourceAt } from './places';
 import { Session, type Services } from './session';

@@ -1,24 +1,16 @@
 import type { Entry } from '../core/checks/evidence';
-import { labelOf, sourceOf } from '../core/inspection/inputs';
+import { responseFrom } from '../core/inspection/inputs';
 import { Inspector, type Inspection } from '../core/inspection/inspector';
 import { INLINE, type Runner } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { matchResponse } from '../core/report/match';
-import { causeOf, pathOf, type Source } from '../core/sources/source';
+import { pathOf, type Source } from '../core/sources/source';
 import type { CallOptions } from '../peer';
 import type { Input, MatchAnswer } from '../protocol';
 import type { Services } from './session';
 
 const SHOWN = 20;
 const SMALL_BYTES = 256 * 1024;
-
-export function responseFrom(input: Input): Source {
-  try {
-    return sourceOf(input);
-  } catch (error) {
-    throw new InputError(`${labelOf(input)} cannot be read: ${causeOf(error)}.`);
-  }
-}
 
 export function runnerFor({ size }: Source, { pool }: Services): Runner {
   return size > SMALL_BYTES ? pool : INLINE;

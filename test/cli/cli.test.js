@@ -227,10 +227,22 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
-test('a response too large for the memory at hand is an error, not a crash', () => {
-  const [receipt] = receiptsWith(resultOf(null));
-  const response = file(`[${'{"a":[1]},'.repeat(3_500_000)}0]`);
-  const args = ['--max-old-space-size=100', built('cli.js'), 'match', file(receipt), response];
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-  expect([status, stderr]).toEqual([3, expect.stringMatching(/memory/)]);
+test.each([
+  ['small objects', '{"a":[{}]}'],
+  ['floats', '1.0,2.0'],
+])('a response of %s is matched in a heap that could not hold its values', (_, item) => {
+  const canonical = `{"rows":[${`${item},`.repeat(1_000_000)}0]}`;
+  const [receipt] = receiptsWith({
+    ...resultOf(null),
+    result_digest: `sha256:${createHash('sha256').update(canonical).digest('hex')}`,
+  });
+  const args = ['match', file(receipt), file(` ${canonical}`), ...trusting()];
+  const { status, stderr } = spawnSync(process.execPath, ['--max-old-space-size=100', built('cli.js'), ...args]);
+  expect([status, String(stderr)]).toEqual([0, '']);
+});
+
+test('a response past a limit is refused by name', () => {
+  const { status, stdout, stderr } = run('match', bundled('sample.audit-pack.json'), file('['.repeat(201)));
+  expect([status, stdout]).toEqual([3, '']);
+  expect(stderr).toMatch(/^file\.json cannot be compared: .*200 levels\.\n$/);
 });

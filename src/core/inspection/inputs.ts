@@ -4,7 +4,7 @@ import { InputError, LIMITS } from '../limits';
 import type { Pace } from '../pace';
 import type { Archive } from '../sources/archive';
 import { isClutter, listFolder, type Listing } from '../sources/folder';
-import { fileSource, textSource, type Source } from '../sources/source';
+import { causeOf, fileSource, textSource, type Source } from '../sources/source';
 import { listOf, visible } from '../text/visible';
 import { note, unchecked, type Check } from '../verdict';
 import { headOf, mayHoldEvidence, packagingOf } from './sniff';
@@ -73,4 +73,12 @@ function describe({ files, folders, skipped, repeated, damaged }: Listing, label
     checks.push(note('file', `Links and devices in ${label} were not followed: ${listOf(skipped)}.`));
   const isJunk = (source: Source): boolean => isClutter(source) && !mayHoldEvidence(source);
   return { members: files.filter((source) => !isJunk(source)), folders, checks };
+}
+
+export function responseFrom(input: Input): Source {
+  try {
+    return sourceOf(input);
+  } catch (error) {
+    throw new InputError(`${labelOf(input)} cannot be read: ${causeOf(error)}.`);
+  }
 }

@@ -42,26 +42,33 @@ interface Reporting {
   onProgress?(fraction: number): void;
 }
 
+/** An error's class does not cross threads, so a fault of the input is given as its cause. */
+function orCause<Result>(work: () => Result): Result | string {
+  try {
+    return work();
+  } catch (error) {
+    return causeOf(error);
+  }
+}
+
 /** The work that a pool does. Requests and replies cross threads. */
 export const JOBS = {
   examine: ({ batch, context }: { batch: Batch; context: SharedContext }) => examine(batch, contextOf(context)),
 
   /** For each file, its digests or the reason that it could not be read. */
   digest: ({ sources, wanted }: { sources: Source[]; wanted: Shared<Set<string>> }): (Candidate[] | string)[] =>
-    sources.map((source) => {
-      try {
+    sources.map((source) =>
+      orCause(() => {
         if (source.size <= SMALL_RESPONSE_BYTES) return digestResponse(source);
         return digestResponse(
           source,
           digestSets(wanted.id, () => deserialize(wanted.bytes) as Set<string>),
         );
-      } catch (error) {
-        return causeOf(error);
-      }
-    }),
+      }),
+    ),
 
   compare: ({ source, wanted }: { source: Source; wanted: Set<string> }, { onProgress }: Reporting) =>
-    compareResponse(source, wanted, (done) => onProgress?.(done / source.size)),
+    orCause(() => compareResponse(source, wanted, (done) => onProgress?.(done / source.size))),
 
   findMentions: ({ response, paths }: { response: Source; paths: string[] }, { onProgress }: Reporting) =>
     findMentions(response, paths, onProgress),

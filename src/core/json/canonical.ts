@@ -1,5 +1,5 @@
 import canonicalize from 'canonicalize';
-import { isObject, SpelledNumber, type Json } from './value';
+import { SpelledNumber, type Json } from './value';
 
 export function rfc8785(value: Json): string {
   return canonicalize(value) as string;
@@ -41,18 +41,9 @@ function byCodePoint(a: string, b: string): number {
   return a.length - b.length;
 }
 
-/** Whether any object's members sort differently by code point than by UTF-16 unit. Only a surrogate can cause it. */
-export function ordersDiffer(value: Json | undefined): boolean {
-  if (Array.isArray(value)) return value.some(ordersDiffer);
-  if (!isObject(value)) return false;
-  let hasSurrogate = false;
-  for (const name in value) {
-    if (ordersDiffer(value[name])) return true;
-    hasSurrogate ||= /[\ud800-\udbff]/.test(name);
-  }
-  if (!hasSurrogate) return false;
-  const names = ORDERS.utf16(Object.keys(value));
-  return ORDERS.codePoint([...names]).some((name, index) => name !== names[index]);
+/** Whether names that are sorted by UTF-16 unit would sort differently by code point. */
+export function ordersDiffer(sorted: readonly string[]): boolean {
+  return sorted.some((name, at) => at > 0 && byCodePoint(sorted[at - 1] as string, name) > 0);
 }
 
 export const ASQAV: Dialect = { number: NUMBERS.python, order: ORDERS.utf16 };
@@ -77,17 +68,7 @@ function write(value: Json, dialect: Dialect, hasEscapes: boolean): string {
   if (value instanceof SpelledNumber) return dialect.number(value);
   if (Array.isArray(value)) {
     if (value.length > 1 && value.every(Number.isFinite)) return JSON.stringify(value);
-    // Joining flattens the pieces of a text, so a long list is joined in runs to keep few alive.
-    const runs: string[] = [];
-    for (let at = 0; at < value.length; at += 1024) {
-      runs.push(
-        value
-          .slice(at, at + 1024)
-          .map((item) => write(item, dialect, hasEscapes))
-          .join(','),
-      );
-    }
-    return `[${runs.join(',')}]`;
+    return `[${value.map((item) => write(item, dialect, hasEscapes)).join(',')}]`;
   }
   let members = '';
   for (const name of dialect.order(Object.keys(value))) {

@@ -18,7 +18,7 @@ export interface JsonDocument {
   hasDuplicates: boolean;
   /** Whether `value` holds any `SpelledNumber`. */
   hasSpellings: boolean;
-  /** Without a backslash in the text, no string needs escaping when written again. */
+  /** Without a backslash or a lone surrogate in the text, no string needs escaping when written again. */
   hasEscapes: boolean;
 }
 
@@ -27,7 +27,7 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** Below this, Python writes an exponent and ECMAScript may not. So every such number is a spelled one. */
 const SMALL = 1e-4;
 
-/** `JSON.parse`, plus what it hides: repeated names, the spelling of numbers, and nesting past the limit. */
+/** `JSON.parse`, plus what it hides: repeated names, the spelling of numbers, and a size past the limits. */
 export function parseJson(text: string): JsonDocument {
   const document = readDocument(text);
   if (document) return document;
@@ -46,7 +46,8 @@ export function tryParseJson(text: string | undefined): JsonDocument | undefined
   }
 }
 
-function readDocument(text: string): JsonDocument | undefined {
+/** Undefined for a text that is not JSON. Throws past a limit. */
+export function readDocument(text: string): JsonDocument | undefined {
   const { members, marked, spellings } = survey(text);
   let root: Json[];
   try {
@@ -60,8 +61,18 @@ function readDocument(text: string): JsonDocument | undefined {
     value: root[0] ?? null,
     hasDuplicates,
     hasSpellings: spellings.length > 0,
-    hasEscapes: text.includes('\\'),
+    hasEscapes: text.includes('\\') || !text.isWellFormed(),
   };
+}
+
+export function checkNesting(depth: number, offset: number): void {
+  if (depth > LIMITS.nesting) throw new JsonError(`it is nested past the limit of ${LIMITS.nesting} levels`, offset);
+}
+
+/** Running out of memory ends the whole process, even from a worker thread, so it has to be foreseen. */
+export function checkValues(count: number, offset: number): void {
+  if (count > LIMITS.values)
+    throw new JsonError(`it holds more than the limit of ${LIMITS.values / 1e6} million values`, offset);
 }
 
 interface Survey {
@@ -79,13 +90,16 @@ function survey(text: string): Survey {
   let copied = 0;
   let members = 0;
   let depth = 0;
+  let values = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 0x22) at = closingQuote(text, at);
     else if (code === 0x3a) members++;
+    else if (code === 0x2c) checkValues(++values, at);
     else if (code === 0x7d || code === 0x5d) depth--;
     else if (code === 0x7b || code === 0x5b) {
-      if (++depth > LIMITS.nesting) throw new JsonError(`it is nested past the limit of ${LIMITS.nesting} levels`, at);
+      checkNesting(++depth, at);
+      checkValues(++values, at);
     } else if (code === 0x2d || isDigit(code)) {
       let end = at + 1;
       while (isDigit(text.charCodeAt(end))) end++;
@@ -98,6 +112,8 @@ function survey(text: string): Survey {
         end - at <= EXACT_DIGITS &&
         (end === integerEnd || isTidyFraction(text, integerEnd, end));
       if (!isPlain && spellingMatters(text.slice(at, end))) {
+        // Numbers with no comma between them are not JSON, but would fill the memory before that is known.
+        checkValues(spellings.length, at);
         spellings.push(new SpelledNumber(text.slice(at, end)));
         pieces.push(text.slice(copied, at), `${spellings.length}e-20`);
         copied = end;
@@ -123,7 +139,7 @@ function isNumberPart(code: number): boolean {
   return isDigit(code) || code === 0x2e || code === 0x65 || code === 0x45 || code === 0x2b || code === 0x2d;
 }
 
-function closingQuote(text: string, opening: number): number {
+export function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text.charCodeAt(before) === 0x5c) before--;

@@ -4,6 +4,7 @@ import { nameOf, signatureHolds, type Entry } from '../checks/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { labelOf } from '../inspection/inputs';
 import type { Runner } from '../inspection/pool';
+import { InputError } from '../limits';
 import type { Candidate } from '../responses/candidates';
 import { guessableValue } from '../responses/guessable';
 import type { Mismatch } from '../responses/mismatch';
@@ -51,8 +52,12 @@ export async function matchResponse(
       notes,
     };
   }
-  const compare = (wanted: readonly Claim[]) =>
-    runner.run('compare', { source: response, wanted: new Set(wanted.map(({ value }) => value)) }, options);
+  const compare = async (wanted: readonly Claim[]) => {
+    const request = { source: response, wanted: new Set(wanted.map(({ value }) => value)) };
+    const found = await runner.run('compare', request, options);
+    if (typeof found === 'string') throw new InputError(`${base.response} cannot be compared: ${found}.`);
+    return found;
+  };
   const { candidates, mismatch } = await compare(asked);
   const matching = (found: readonly Candidate[], among: readonly Claim[]): Claim[] => {
     const digests = new Set(found.filter(({ result }) => result === found[0]?.result).map(({ digest }) => digest));

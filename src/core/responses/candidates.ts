@@ -1,9 +1,8 @@
 import { uniqueBy } from '../collections';
-import { tryParseJson, type JsonDocument } from '../json/parse';
-import { membersOf, type Json } from '../json/value';
+import type { Frame, FramedDocument } from '../json/frame';
 import type { Source } from '../sources/source';
 import { parseQuote } from '../text/quote';
-import { readContent, type Content } from './content';
+import { readContent, readJson, type Content } from './content';
 import { jsonForms } from './jsonForms';
 import { RAW_BYTES, textForms } from './textForms';
 
@@ -46,20 +45,22 @@ export function selectCandidates(candidates: Iterable<Candidate>, wanted?: Reado
 export function* candidatesOf(content: Content): Generator<Candidate> {
   if (content.kind !== 'text') return yield { digest: content.digest, result: 'match', form: RAW_BYTES };
   const { bytes, text, document } = content;
-  if (document) yield* jsonCandidates(document.value, document);
+  if (document) yield* jsonCandidates(document);
   yield* textCandidates(bytes);
   if (document) yield* memberCandidates(document);
-  yield* quoteCandidates(typeof document?.value === 'string' ? document.value : text);
+  yield* quoteCandidates(document?.frame.startsWith('"<') ? (JSON.parse(document.frame) as string) : text);
 }
 
 /** A piece of the file that a producer may have hashed alone. */
 interface Part {
   name: string;
   uncovered: string;
+  /** For a part of a JSON document. */
+  pick?: (document: FramedDocument) => Frame;
 }
 
-function* jsonCandidates(value: Json, document: JsonDocument, part?: Part): Generator<Candidate> {
-  for (const { digest, name, loss } of jsonForms(value, document)) {
+function* jsonCandidates(document: FramedDocument, part?: Part): Generator<Candidate> {
+  for (const { digest, name, loss } of jsonForms(document, part?.pick)) {
     const candidate = candidateFor(digest, name, part);
     yield loss ? { ...candidate, result: 'ambiguous', caveat: loss } : candidate;
   }
@@ -83,14 +84,17 @@ function candidateFor(digest: string, form: string, part?: Part): Candidate {
 const RPC_RESULT: Part = {
   name: 'the JSON-RPC result',
   uncovered: 'Only the result member is covered, not the id or the rest of the message.',
+  pick: ({ members }) => members.get('result') as Frame,
 };
 const HOOK_RESPONSE: Part = {
   name: 'the hook event’s tool_response',
   uncovered: 'Only tool_response is covered, not the tool’s name, its input or the rest of the event.',
+  pick: ({ members }) => members.get('tool_response') as Frame,
 };
 const ABSENT_HOOK_RESPONSE: Part = {
   name: 'null for the hook event’s absent tool_response',
   uncovered: 'Nothing in the file is covered: any event without a tool_response has this digest.',
+  pick: () => 'null',
 };
 const QUOTE_BODY: Part = {
   name: 'the body of the Shield quote',
@@ -101,20 +105,12 @@ const RESAVED_QUOTE_BODY: Part = {
   uncovered: 'Only the quoted text is covered, not its line ends, the wrapper or the source that it names.',
 };
 
-function* memberCandidates(document: JsonDocument): Generator<Candidate> {
-  const {
-    jsonrpc,
-    result,
-    tool_response: response,
-    hook_event_name,
-    tool_name,
-    tool_input,
-  } = membersOf(document.value);
-  if (jsonrpc !== undefined && result !== undefined) yield* jsonCandidates(result, document, RPC_RESULT);
-  if (response !== undefined) yield* jsonCandidates(response, document, HOOK_RESPONSE);
-  else if (hook_event_name !== undefined || (tool_name !== undefined && tool_input !== undefined)) {
-    yield* jsonCandidates(null, document, ABSENT_HOOK_RESPONSE);
-  }
+function* memberCandidates(document: FramedDocument): Generator<Candidate> {
+  const has = (...names: string[]): boolean => names.every((name) => document.members.has(name));
+  if (has('jsonrpc', 'result')) yield* jsonCandidates(document, RPC_RESULT);
+  if (has('tool_response')) yield* jsonCandidates(document, HOOK_RESPONSE);
+  else if (has('hook_event_name') || has('tool_name', 'tool_input'))
+    yield* jsonCandidates(document, ABSENT_HOOK_RESPONSE);
 }
 
 function* quoteCandidates(text: string): Generator<Candidate> {
@@ -125,7 +121,7 @@ function* quoteCandidates(text: string): Generator<Candidate> {
   const quote = exact ?? parseQuote(trimmed.replaceAll('\r\n', '\n'));
   if (!quote) return;
   const part = exact ? QUOTE_BODY : RESAVED_QUOTE_BODY;
-  const document = tryParseJson(quote.body);
-  if (document) yield* jsonCandidates(document.value, document, part);
+  const { document } = readJson(quote.body);
+  if (document) yield* jsonCandidates(document, part);
   yield* textCandidates(Buffer.from(quote.body), part);
 }

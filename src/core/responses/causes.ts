@@ -1,6 +1,6 @@
 import { startsAsUtf16 } from '../bytes';
-import { JsonError, parseJson, type JsonDocument } from '../json/parse';
-import { isObject, SpelledNumber, type Json } from '../json/value';
+import { firstInteger, hasWholeFloat, type FramedDocument } from '../json/frame';
+import { findSyntaxError } from '../json/positions';
 import { placeRange } from '../sources/lines';
 import { firstRedaction, REMOVED_INSTRUCTION } from '../text/placeholders';
 import { cite } from '../text/visible';
@@ -14,7 +14,7 @@ export function causesIn(content: Content): string[] {
     return [...shieldCauses(text), ...(document ? jsonCauses(document) : syntaxCauses(text)), ...decodingCauses(text)];
   }
   if (content.kind === 'too-large') {
-    return ['The file is past the limit of 256 MiB for comparing as JSON, so only its raw bytes were compared.'];
+    return ['The file is past the limit of 256 MiB for comparing as text, so only its raw bytes were compared.'];
   }
   return startsAsUtf16(content.head)
     ? ['The file is UTF-16, as Windows PowerShell writes it. Save it as UTF-8 and compare it again.']
@@ -35,37 +35,19 @@ function shieldCauses(text: string): string[] {
   return causes;
 }
 
-function jsonCauses({ value, hasDuplicates, hasSpellings }: JsonDocument): string[] {
+function jsonCauses({ frame, hasDuplicates }: FramedDocument): string[] {
   const causes = hasDuplicates ? ['It repeats a member name, so readers can disagree on its value.'] : [];
   // A file that still has a 1.0 was not re-saved by JavaScript.
-  const keepsFloats =
-    hasSpellings && findLeaf(value, (leaf) => leaf instanceof SpelledNumber && leaf.text.endsWith('.0'));
-  const whole = keepsFloats ? undefined : findLeaf(value, Number.isInteger);
+  const whole = hasWholeFloat(frame) ? undefined : firstInteger(frame);
   if (whole === undefined) return causes;
   return [...causes, `A whole number such as ${whole} may have been ${whole}.0 before JavaScript re-saved the file.`];
 }
 
-function findLeaf(value: Json | undefined, test: (leaf: Json | undefined) => boolean): Json | undefined {
-  if (!Array.isArray(value) && !isObject(value)) return test(value) ? value : undefined;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    const leaf = findLeaf(child, test);
-    if (leaf !== undefined) return leaf;
-  }
-  return undefined;
-}
-
 function syntaxCauses(text: string): string[] {
   if (!/^\s*[{[]/.test(text)) return [];
-  try {
-    parseJson(text);
-    return [];
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    const { line, column } = placeRange({ line: 0, column: 0 }, text, { start: error.offset, end: error.offset }).start;
-    return [
-      `It is not JSON (${error.message}, at line ${line + 1}, column ${column + 1}), so it was compared as text.`,
-    ];
-  }
+  const { reason, offset } = findSyntaxError(text);
+  const { line, column } = placeRange({ line: 0, column: 0 }, text, { start: offset, end: offset }).start;
+  return [`It is not JSON (${reason}, at line ${line + 1}, column ${column + 1}), so it was compared as text.`];
 }
 
 function decodingCauses(text: string): string[] {

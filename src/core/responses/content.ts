@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { decodeUtf8 } from '../bytes';
-import { tryParseJson, type JsonDocument } from '../json/parse';
+import { frameJson, type FramedDocument } from '../json/frame';
+import { JsonError } from '../json/parse';
 import { LIMITS } from '../limits';
 import { chunksOf, readRange, type Source } from '../sources/source';
 
@@ -10,7 +11,7 @@ export interface TextContent {
   bytes: Buffer;
   /** Without a byte order mark. */
   text: string;
-  document?: JsonDocument;
+  document?: FramedDocument;
 }
 
 /** Bytes that can only have been hashed as they are. */
@@ -20,7 +21,10 @@ export interface RawContent {
   head: Buffer;
 }
 
-export type Content = TextContent | RawContent;
+export type Content = (TextContent | RawContent) & {
+  /** The limit that kept what may be JSON from being compared as JSON. */
+  limit?: string;
+};
 
 const HEAD_BYTES = 64 * 1024;
 
@@ -29,13 +33,24 @@ export function readContent(source: Source, onBytes?: (done: number) => void): C
   const head = readRange(source, 0, HEAD_BYTES);
   const isTooLarge = source.size > LIMITS.documentBytes;
   if (source.size > HEAD_BYTES && (isTooLarge || !beginsText(head))) {
-    return { kind: isTooLarge ? 'too-large' : 'binary', digest: digestChunks(chunksOf(source), onBytes), head };
+    const mayBeJson = isTooLarge && beginsText(head) && /^\s*[{["]/.test(head.toString());
+    const limit = mayBeJson ? 'it is larger than the limit of 256 MiB for JSON' : undefined;
+    return { kind: isTooLarge ? 'too-large' : 'binary', digest: digestChunks(chunksOf(source), onBytes), head, limit };
   }
   const bytes = source.size > HEAD_BYTES ? readRange(source) : head;
   onBytes?.(bytes.length);
   const text = decodeUtf8(bytes);
   if (text === undefined) return { kind: 'binary', digest: digestChunks([bytes]), head };
-  return { kind: 'text', bytes, text, document: tryParseJson(text) };
+  return { kind: 'text', bytes, text, ...readJson(text) };
+}
+
+export function readJson(text: string): { document?: FramedDocument; limit?: string } {
+  try {
+    return { document: frameJson(text) };
+  } catch (error) {
+    if (error instanceof JsonError) return { limit: error.message };
+    throw error;
+  }
 }
 
 /** The head can end up to three bytes into a character. */

@@ -1,9 +1,9 @@
-import { LIMITS } from '../limits';
+import { InputError, LIMITS } from '../limits';
 import type { Source } from '../sources/source';
 import { candidatesOf, selectCandidates, type Candidate } from './candidates';
 import { causesIn } from './causes';
 import { readContent, type Content, type TextContent } from './content';
-import { jsonForms } from './jsonForms';
+import { likeliestText } from './jsonForms';
 import { JSON_STRING } from './textForms';
 
 export interface Mismatch {
@@ -23,7 +23,10 @@ export function compareResponse(
   const content = readContent(source, onBytes);
   const tried: Candidate[] = [];
   const candidates = selectCandidates(recorded(candidatesOf(content), tried), wanted);
-  return { candidates, mismatch: candidates.length > 0 ? undefined : mismatchOf(content, tried) };
+  if (candidates.length > 0) return { candidates };
+  // Its canonical form was never tried, so it cannot be called altered.
+  if (content.limit) throw new InputError(`its raw bytes match no digest, and ${content.limit}`);
+  return { candidates, mismatch: mismatchOf(content, tried) };
 }
 
 /** The exact text behind a mismatch's digest. Undefined for raw bytes. */
@@ -31,8 +34,7 @@ export function canonicalText(source: Source): string | undefined {
   const content = readContent(source);
   if (content.kind !== 'text') return undefined;
   if (!content.document) return isShownAsString(content) ? JSON.stringify(content.bytes.toString()) : undefined;
-  const [likeliest] = jsonForms(content.document.value, content.document);
-  return likeliest?.text;
+  return likeliestText(content.document);
 }
 
 function* recorded<T>(items: Iterable<T>, record: T[]): Generator<T> {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ASQAV, NUMBERS, ORDERS, ordersDiffer, rfc8785, writeJson } from '../../../src/core/json/canonical';
+import { ASQAV, NUMBERS, ORDERS, rfc8785, writeJson } from '../../../src/core/json/canonical';
 import { parseJson } from '../../../src/core/json/parse';
 import { hasSamples, sampleCases } from '../../support/samples';
 import { jsonText, numberLiteral } from './arbitraries';
@@ -25,16 +25,6 @@ describe.skipIf(!hasSamples)('RFC 8785 vectors', () => {
 
 test('with rounded numbers, the writer agrees with the RFC 8785 library', () => {
   fc.assert(fc.property(jsonText, (text) => rewrite(text, STANDARD) === rfc8785(parseJson(text).value)));
-});
-
-test('ordersDiffer says whether the two orders write different text', () => {
-  fc.assert(
-    fc.property(jsonText, (text) => {
-      const differs = rewrite(text, ASQAV) !== rewrite(text, { ...ASQAV, order: ORDERS.codePoint });
-      expect(ordersDiffer(parseJson(text).value)).toBe(differs);
-    }),
-    { examples: [['[{"a":{"😀":1,"＠":1}}]'], ['{"\\ud800":1,"\\ufffd":1,"😀":1}']] },
-  );
 });
 
 test.each([

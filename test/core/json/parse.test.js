@@ -4,6 +4,7 @@ import { AS_WRITTEN, writeJson } from '../../../src/core/json/canonical';
 import { JsonError, parseJson, tryParseJson } from '../../../src/core/json/parse';
 import { findDuplicate, rangeOf } from '../../../src/core/json/positions';
 import { findPath, SpelledNumber, toPointer } from '../../../src/core/json/value';
+import { LIMITS } from '../../../src/core/limits';
 import { anyText, jsonText, mutated, numberLiteral } from './arbitraries';
 
 function attempt(parse, text) {
@@ -74,6 +75,13 @@ test('nesting stops at the limit', () => {
   expect(tryParseJson(nested(200))).toBeDefined();
   expect(() => parseJson(nested(201))).toThrow(/200 levels/);
   expect(() => parseJson(']'.repeat(100_000) + nested(100_000))).toThrow(JsonError);
+});
+
+test('values stop at the limit, before any is built', () => {
+  const zeros = (count) => `[${'0,'.repeat(count - 1)}0]`;
+  expect(parseJson(zeros(LIMITS.values)).value.length).toBe(LIMITS.values);
+  expect(() => parseJson(zeros(LIMITS.values + 1))).toThrow(/8 million values/);
+  expect(() => parseJson(`[${'[[]],'.repeat(LIMITS.values / 2)}0]`)).toThrow(/8 million values/);
 });
 
 test('an error never quotes the text', () => {

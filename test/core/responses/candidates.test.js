@@ -139,9 +139,24 @@ test('streams binary files, and any file past the limit', () => {
   expect(digestResponse(sourceOf(bytes), undefined, (done) => progress.push(done))[0].digest).toBe(sha256Hex(bytes));
   expect(progress).toEqual([2 ** 20, 2 ** 21, bytes.length]);
 
-  const path = scratch().save('large.json', '[');
+  const path = scratch().save('large.log', 'a');
   truncateSync(path, LIMITS.documentBytes + 1);
   expect(describeMismatch(open(path))).toMatchObject({ form: 'raw bytes', causes: [expect.stringMatching(/256 MiB/)] });
+});
+
+describe('JSON past a limit', () => {
+  const deep = '['.repeat(201) + ']'.repeat(201);
+
+  test('is refused, and not called altered', () => {
+    expect(() => describeMismatch(sourceOf(deep))).toThrow(/200 levels/);
+    const path = scratch().save('large.json', '\ufeff [');
+    truncateSync(path, LIMITS.documentBytes + 1);
+    expect(() => describeMismatch(open(path))).toThrow(/256 MiB/);
+  });
+
+  test('still matches as raw bytes', () => {
+    expect(compareResponse(sourceOf(deep), new Set([sha256Hex(deep)])).candidates).toMatchObject([{ result: 'match' }]);
+  });
 });
 
 describe('a mismatch', () => {
@@ -150,9 +165,9 @@ describe('a mismatch', () => {
     ['a\n[shield: removed suspected instruction]', /removed instruction/],
     [quote('<\\/untrusted_content>'), /backslash/],
     ['{"t":[0]}', /0 may have been 0\.0/],
+    ['{"a":"[1,\\":2","b":0.5,"c":-7}', /-7 may have been/],
     ['{"a":"x","a":"y"}', /repeats/],
     ['{\n "a": tru }', /not JSON.*line 2, column 7/],
-    ['['.repeat(201) + ']'.repeat(201), /200 levels/],
     [Buffer.from('\ufeff{}', 'utf16le'), /UTF-16/],
     [Buffer.of(0xe9), /not UTF-8/],
     ['caf\ufffd', /U\+FFFD/],
