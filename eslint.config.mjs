@@ -48,6 +48,7 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-dynamic-delete': 'off' } },
   {
     files: ['src/**', 'webview/**'],

@@ -2,11 +2,31 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { Failure } from './failure.mjs';
+import LIBRARIES from './libraries.cjs';
 import { thirdPartyNotices } from './notices.mjs';
 import { DIST, inRoot, ROOT } from './paths.mjs';
 
+const FROM_LIBRARIES = {
+  name: 'from libraries.js',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) =>
+      Object.hasOwn(LIBRARIES, path) ? { path, namespace: 'library' } : undefined,
+    );
+    bundler.onResolve({ filter: /./, namespace: 'library' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      contents: `module.exports = require('./libraries.js')['${path}']();`,
+    }));
+  },
+};
+
 // The `main` of jsonc-parser is a UMD file whose `require` calls a bundler cannot follow.
-const NODE = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+const NODE = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  plugins: [FROM_LIBRARIES],
+};
 const BROWSER = {
   platform: 'browser',
   format: 'iife',
@@ -22,6 +42,7 @@ const ENTRIES = {
   extension: { source: 'src/extension/main.ts', ...NODE, external: ['vscode'] },
   engine: { source: 'src/engine/main.ts', ...NODE },
   worker: { source: 'src/core/inspection/worker.ts', ...NODE },
+  libraries: { source: 'scripts/support/libraries.cjs', ...NODE, plugins: [] },
   webview: { source: 'webview/main.tsx', ...BROWSER },
 };
 
@@ -58,7 +79,7 @@ function optionsFor(names, folder, debug) {
     if (!Object.hasOwn(ENTRIES, name)) {
       throw new Failure(`There is no entry "${name}". The entries are ${Object.keys(ENTRIES).join(', ')}.`);
     }
-    const { source, ...options } = ENTRIES[name];
+    const { source, plugins = [], ...options } = ENTRIES[name];
     if (!existsSync(inRoot(source))) throw new Failure(`Cannot build "${name}": ${source} is missing.`);
     return {
       ...options,
@@ -74,7 +95,7 @@ function optionsFor(names, folder, debug) {
       metafile: true,
       logLevel: 'warning',
       write: false,
-      plugins: [WRITE_OUTPUTS],
+      plugins: [...plugins, WRITE_OUTPUTS],
     };
   });
 }

@@ -33,7 +33,7 @@ export async function runBenchmark(options) {
   const parts = new Set(groups.flatMap(partsOf));
   const table = new Table(options);
   const dist = temporaryFolder();
-  await build({ names: ['cli', 'engine', 'worker'], folder: dist });
+  await build({ names: ['cli', 'engine', 'worker', 'libraries'], folder: dist });
   const inputs = new Inputs(await bundleTypeScript(dist), seed);
   const scaled = (size) => Math.round(size * scale);
   const sizes = { small: scaled(1000), medium: scaled(10_000), large: scaled(100_000) };

@@ -8,6 +8,7 @@ import { inRoot, ROOT, SAMPLE } from '../../scripts/support/paths.mjs';
 import { execute, npm } from '../../scripts/support/programs.mjs';
 import { copyOfSample, temporaryFolder } from '../../scripts/support/temporary.mjs';
 import { jsonLines, scratch } from '../support/scratch.js';
+import { tarOf } from '../support/tar.js';
 
 const MANY = 2000;
 
@@ -61,6 +62,7 @@ describe.for([
       'THIRD-PARTY-NOTICES.txt',
       'cli.js',
       'extension.js',
+      'libraries.js',
       'worker.js',
     ]);
   });
@@ -68,6 +70,12 @@ describe.for([
   test.runIf(isPossible)('verifies the sample', () => {
     const result = verify([basename(SAMPLE.pack), '--keys', basename(SAMPLE.keys)], copyOfSample());
     expect(result.verdict).toBe('verified');
+  });
+
+  test.runIf(isPossible)('opens an archive, whose library is loaded on demand', async () => {
+    const { folder, save } = scratch();
+    const archive = save('evidence.tgz', await tarOf([['pack.json', readFileSync(SAMPLE.pack)]], { gzip: true }));
+    expect(verify([archive, '--keys', SAMPLE.keys], folder).verdict).toBe('verified');
   });
 
   test.runIf(isPossible)('verifies a long log on worker threads', () => {

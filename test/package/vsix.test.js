@@ -14,6 +14,7 @@ const REQUIRED = [
   'dist/extension.js',
   'dist/engine.js',
   'dist/worker.js',
+  'dist/libraries.js',
   'dist/webview.js',
   'dist/webview.css',
   'dist/third-party-notices.txt',

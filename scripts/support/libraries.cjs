@@ -1,0 +1,7 @@
+// Built as a file of its own. Most runs meet no timestamp token and no archive, and should not compile these.
+module.exports = {
+  asn1js: () => require('asn1js'),
+  '@peculiar/asn1-schema': () => require('@peculiar/asn1-schema'),
+  '@peculiar/asn1-x509': () => require('@peculiar/asn1-x509'),
+  'tar-stream': () => require('tar-stream'),
+};
