@@ -1,10 +1,11 @@
 import type { Inspection } from '../core/inspection/inspector';
-import { locate } from '../core/inspection/locate';
+import { locate, wrapperAt } from '../core/inspection/locate';
 import { rereadText } from '../core/inspection/reread';
 import { rangeOf } from '../core/json/positions';
 import { InputError } from '../core/limits';
 import { placeRange } from '../core/sources/lines';
-import { pathOf } from '../core/sources/source';
+import { pathOf, unlessUnreadable } from '../core/sources/source';
+import { readWrapper } from '../core/sources/wrapper';
 import type { EngineApi, Place } from '../protocol';
 
 /** VS Code opens no larger file for extensions, and struggles with far smaller ones. */
@@ -26,11 +27,10 @@ export function sourceAt(
       text: rereadText({ file, start: 0, end: file.source.size }) ?? '',
       range: locate(origin, at),
     };
-  const wrapper = file.parts.find((part) => part.wrapper?.before.start === start)?.wrapper;
-  const parts = wrapper
-    ? [wrapper.before, wrapper.after]
-    : [{ start, end: Math.min(Math.max(end, start + 1), start + LARGEST_SHOWN) }];
-  const text = parts.map((range) => rereadText({ file, ...range }) ?? '').join('[]') + (wrapper ? '}' : '');
+  const wrapper = wrapperAt(origin);
+  const excerpt = { file, start, end: Math.min(Math.max(end, start + 1), start + LARGEST_SHOWN) };
+  const text =
+    unlessUnreadable('', () => (wrapper ? readWrapper(file.source, wrapper)?.text : rereadText(excerpt))) ?? '';
   return {
     name: `Excerpt of ${file.label}`,
     text,

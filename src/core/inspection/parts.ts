@@ -1,10 +1,10 @@
-import { decodeUtf8 } from '../bytes';
 import type { Part } from '../checks/evidence';
 import { readContainer, type Container } from '../formats/container';
 import { JsonError, parseJson } from '../json/parse';
 import { LIMITS } from '../limits';
 import type { Section } from '../sources/scan';
-import { readRange, type Source } from '../sources/source';
+import type { Source } from '../sources/source';
+import { readWrapper } from '../sources/wrapper';
 import { unchecked } from '../verdict';
 
 /** A section with its container read, and its records still to be. */
@@ -27,8 +27,7 @@ function containerOf(source: Source, { wrapper }: Section): Container | undefine
   });
   if (before.end - before.start + after.end - after.start > LIMITS.documentBytes)
     return unreadable('it is past the limit of 256 MiB');
-  const [head, tail] = [before, after].map(({ start, end }) => readRange(source, start, end)) as [Buffer, Buffer];
-  const text = decodeUtf8(Buffer.concat([head, Buffer.from('[]'), tail, Buffer.from('}')]));
+  const { text } = readWrapper(source, wrapper) ?? {};
   if (text === undefined) return unreadable('it is not UTF-8 text');
   try {
     return readContainer(parseJson(text));
