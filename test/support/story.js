@@ -1,7 +1,7 @@
 import { Chain, packEntry, sealPack } from '../../scripts/mint/asqav';
 import { createSigner, digestOf, keySet } from '../../scripts/mint/keys';
 
-export const signer = createSigner('story', { algorithm: 'Ed25519' });
+export const signer = createSigner('alice', { algorithm: 'Ed25519' });
 export const keys = [keySet(signer)];
 
 export const resultOf = (response, more) => ({
@@ -19,11 +19,12 @@ export function receiptsWith(...members) {
 
 export const receiptsOf = (count) => receiptsWith(...Array.from({ length: count }, () => ({})));
 
-export const packOf = (receipts) =>
-  sealPack(
-    receipts.map((receipt) => packEntry(receipt, signer)),
-    signer,
-    { keys: [signer] },
-  );
+export function packOf(receipts, options = { keys: [signer] }, by = signer) {
+  const entries = receipts.map((envelope) => packEntry(envelope, by));
+  return sealPack(entries, by, options);
+}
 
-export const altered = (receipt) => ({ ...receipt, payload: { ...receipt.payload, tool_name: 'altered' } });
+export const altered = (envelope, members = { tool_name: 'altered' }) => ({
+  ...envelope,
+  payload: { ...envelope.payload, ...members },
+});

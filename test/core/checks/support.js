@@ -1,14 +1,16 @@
-import { Chain, packEntry, sealPack } from '../../../scripts/mint/asqav';
+import { Chain } from '../../../scripts/mint/asqav';
 import { createSigner, keySet } from '../../../scripts/mint/keys';
 import { checksOf } from '../../../src/core/checks/evidence';
 import { inspect, problemsOf } from '../../support/inspect';
 import { jsonLines } from '../../support/scratch';
+import { altered, packOf as sealed, signer as alice } from '../../support/story';
+
+export { alice, altered };
 
 export const ALGORITHMS = ['ML-DSA-65', 'Ed25519', 'ES256'];
 export const OTHER_ORGANIZATION = '11111111-2222-4333-8444-555555555555';
 
 export const signer = (name, options) => createSigner(name, { algorithm: 'Ed25519', ...options });
-export const alice = signer('alice');
 /** Another agent of Alice's organization. */
 export const bob = signer('bob');
 /** Another customer in the same key directory. */
@@ -26,16 +28,10 @@ export function chainOf(length, overrides, by = alice) {
   return Array.from({ length }, () => chain.next(overrides));
 }
 
-export function packOf(receipts, options, by = alice) {
-  const entries = receipts.map((envelope) => packEntry(envelope, by));
-  return sealPack(entries, by, options);
-}
+/** It carries no key set unless one is asked for. */
+export const packOf = (receipts, options = {}, by) => sealed(receipts, options, by);
 
 export const log = (...lines) => ({ text: jsonLines(lines) });
-export const altered = (envelope, members = { tool_name: 'other' }) => ({
-  ...envelope,
-  payload: { ...envelope.payload, ...members },
-});
 export const respelt = (envelope, from, to) => ({
   ...envelope,
   signature: { ...envelope.signature, sig: Buffer.from(envelope.signature.sig, from).toString(to) },
