@@ -3,21 +3,24 @@ import { digestBaseline, runCli } from '../support/processes.mjs';
 import { interleave } from '../support/sampling.mjs';
 import { FILE_SIZE, MEMORY, ratioAtMost } from '../support/table.mjs';
 
+const TARGETS = { matching: ratioAtMost(1.5), altered: ratioAtMost(4) };
+
 export async function measureMatch(bench) {
-  await measureJson(bench, 1000, {});
-  await measureJson(bench, bench.scaled(12e6), { matching: ratioAtMost(1.5), altered: ratioAtMost(4) });
+  await measureJson(bench, 'jsonResponse', 'JSON', 1000, {});
+  await measureJson(bench, 'jsonResponse', 'JSON', bench.scaled(12e6), TARGETS);
+  await measureJson(bench, 'floatResponse', 'long floats', bench.scaled(12e6), TARGETS);
   await measureRaw(bench, bench.scaled(1e9));
 }
 
-async function measureJson(bench, size, targets) {
-  const input = await bench.inputs.get('jsonResponse', size);
+async function measureJson(bench, recipe, content, size, targets) {
+  const input = await bench.inputs.get(recipe, size);
   const { reference, ...ours } = await interleave(bench.runs * 3, {
     matching: () => match(bench, input, input.response, 'match'),
     altered: () => match(bench, input, input.altered, 'mismatch'),
     reference: () => digestBaseline(input),
   });
   for (const [kind, { ms }] of Object.entries(ours)) {
-    bench.table.add(`\`match\`, ${FILE_SIZE(size)} of JSON, ${kind}`, ms, {
+    bench.table.add(`\`match\`, ${FILE_SIZE(size)} of ${content}, ${kind}`, ms, {
       against: ['parse, canonicalize, hash', reference.ms],
       target: targets[kind],
     });

@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import tar from 'tar-stream';
 
-export const RECIPES = { receipts, archive, acta, responses, run, jsonResponse, rawResponse };
+export const RECIPES = { receipts, archive, acta, responses, run, jsonResponse, floatResponse, rawResponse };
 
 const sha256 = (text) => createHash('sha256').update(text).digest();
 
@@ -62,19 +62,30 @@ function run({ folder, size, mint }) {
   return { files, scanCount: scans.data.total };
 }
 
+function jsonResponse(order) {
+  return responseOfRows(order, (id, draw) => ({
+    id,
+    name: `Zoë ${draw.toString('hex', 0, 6)}`,
+    price: draw.readUInt16BE(6) / 100,
+    active: draw[8] > 127,
+    tags: [`group-${draw[9]}`, `region-${draw[10] % 8}`],
+    address: { street: `${draw[11]} Harbour Road`, note: draw[12] > 200 ? 'Ring "twice"\n' : null },
+  }));
+}
+
+/** Embeddings, in floats of up to 17 digits. */
+function floatResponse(order) {
+  return responseOfRows(order, (id, draw) => ({
+    id,
+    embedding: Array.from({ length: 768 }, (_, index) => Math.sin(draw.readUInt32BE() + index) / 20),
+  }));
+}
+
 /** About `size` bytes of an API's answer, and a copy in which one value differs. */
-function jsonResponse({ folder, size, seed, mint }) {
+function responseOfRows({ folder, size, seed, mint }, rowOf) {
   const rows = [];
   for (let bytes = 0; bytes < size; bytes += JSON.stringify(rows.at(-1)).length + 1) {
-    const draw = sha256(`${seed} ${rows.length}`);
-    rows.push({
-      id: rows.length,
-      name: `Zoë ${draw.toString('hex', 0, 6)}`,
-      price: draw.readUInt16BE(6) / 100,
-      active: draw[8] > 127,
-      tags: [`group-${draw[9]}`, `region-${draw[10] % 8}`],
-      address: { street: `${draw[11]} Harbour Road`, note: draw[12] > 200 ? 'Ring "twice"\n' : null },
-    });
+    rows.push(rowOf(rows.length, sha256(`${seed} ${rows.length}`)));
   }
   const digest = mint.digestOf({ rows });
   const response = save(folder, 'response.json', { rows });
