@@ -63,15 +63,20 @@ async function copyEntries(entries: ReturnType<typeof extract>, source: Source, 
   let count = 0;
   let end = 0;
   for await (const entry of entries) {
-    const { type, size = 0 } = entry.header;
-    const name = posix.normalize(entry.header.name).replace(/^\//, '');
+    const { type, size = 0, linkname } = entry.header;
+    const name = normalised(entry.header.name);
     end = entry.offset + BLOCK_BYTES + size;
     if (type !== 'directory' && ++count > LIMITS.items) {
       throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
     }
     if (offset + size > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
+    // A link replaces an earlier file when unpacked. A hard link to its own name is how tar writes a file named twice.
+    const isNew = type !== 'directory' && !(type === 'link' && normalised(linkname ?? '') === name);
+    if (isNew && names.size === names.add(name).size) archive.repeated.push(name);
     if (type !== 'file' && type !== 'contiguous-file') {
-      if (type !== 'directory') archive.skipped.push(name);
+      // tar unpacks an entry of an unknown type as a file.
+      if (!type) archive.damaged = true;
+      else if (isNew) archive.skipped.push(name);
       entry.resume();
       continue;
     }
@@ -81,12 +86,14 @@ async function copyEntries(entries: ReturnType<typeof extract>, source: Source, 
         done += writeSync(store, chunk, done, chunk.length - done, offset + done);
       offset += chunk.length;
     }
-    if (names.has(name)) archive.repeated.push(name);
-    names.add(name);
     const stamp = `${source.stamp}@${count}`;
     archive.files.push({ name: `${source.name}/${name}`, store, offset: start, size: offset - start, stamp });
   }
   return end;
+}
+
+function normalised(name: string): string {
+  return posix.normalize(name).replace(/^\//, '');
 }
 
 function* copiesOf(source: Source): Generator<Buffer> {

@@ -62,6 +62,22 @@ describe.each([
     expect([contents.length, repeated]).toEqual([4, ['d/a', 'd/a', 'd/a']]);
   });
 
+  test.each(['link', 'symlink', 'fifo'])('reports a %s that would replace a file', async (type) => {
+    expect((await read(['a', '1'], [{ name: 'a', type, linkname: 'b' }])).repeated).toEqual(['a']);
+  });
+
+  test('takes a hard link to its own name for the same file', async () => {
+    const archive = await read(['a', '1'], [{ name: 'a', type: 'link', linkname: './a' }]);
+    expect(archive).toMatchObject({ repeated: [], skipped: [] });
+  });
+
+  test('marks an entry of an unknown type as damage', async () => {
+    const bytes = await tar(['b', '2'], ['a', '1']);
+    // Swapping the type with the name's letter keeps the header's checksum.
+    [bytes[0], bytes[156]] = [bytes[156], bytes[0]];
+    expect(await open(encode(bytes), compressed)).toMatchObject({ contents: [['x/a', '1']], damaged: true });
+  });
+
   test('writes no file, whatever an entry is named', async () => {
     const { folder, save } = scratch();
     save('temporary/keep', '');
