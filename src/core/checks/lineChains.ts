@@ -1,5 +1,6 @@
 import { groupBy } from '../collections';
-import { fail, note, unchecked, type Check } from '../verdict';
+import { fail, isProblem, note, unchecked, type Check } from '../verdict';
+import { rivalsBy } from './agentChains';
 import {
   byLinkHash,
   followsAltered,
@@ -22,6 +23,7 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
     const lines = inFile.filter(({ summary }) => !summary || summary.link?.order === 'line');
     const start = startOfBundle(lines.filter(isLinked));
     const seen = new Set<string>();
+    const followed = new Set<string>();
     let before: Entry | undefined;
     let beforeRepeats: Entry | undefined;
     for (const entry of lines) {
@@ -29,28 +31,36 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
       const isRepeat = isLinked(entry) && seen.has(entry.summary.identity);
       if (isLinked(entry) && !isRepeat) {
         const { previous, hash } = entry.summary.link;
-        const line = previous && before?.summary?.link?.hash === previous ? before : beforeRepeats;
+        const goesOnFromRepeat = previous && before?.summary?.link?.hash === previous && !followed.has(previous);
+        const line = goesOnFromRepeat ? before : beforeRepeats;
         const check =
           entry.part.layout === 'sequence'
-            ? checkInLog(entry, line, byHash)
+            ? checkInLog(entry, line, start, byHash)
             : checkInBundle(entry, line, start, byHash);
         if (check) entry.checks.push(check);
         if (previous) predecessors.set(hash, byHash.has(previous) ? previous : (line?.summary?.link?.hash ?? ''));
+        if (previous) followed.add(previous);
         seen.add(entry.summary.identity);
       }
       before = entry;
       if (!isRepeat) beforeRepeats = entry;
     }
   }
+  checkForks(linked);
   return summarise(byHash, predecessors);
 }
 
 type ByHash = ReadonlyMap<string, Linked>;
 
-function checkInLog(entry: Linked, before: Entry | undefined, byHash: ByHash): Check | undefined {
+function checkInLog(
+  entry: Linked,
+  before: Entry | undefined,
+  start: Linked | undefined,
+  byHash: ByHash,
+): Check | undefined {
   const { previous, at, isChained } = entry.summary.link;
   if (!previous) return previous === null && isChained ? STARTS_CHAIN : undefined;
-  if (!before) return byHash.has(previous) ? LINK_HOLDS : startsEarlier(entry);
+  if (!before) return byHash.has(previous) ? LINK_HOLDS : checkFirstLine(entry, start);
   const link = before.summary?.link;
   if (link?.hash === previous) return LINK_HOLDS;
   if (link?.payloadHash === previous && link.allowsPayloadLink) return payloadLink(entry);
@@ -65,9 +75,30 @@ function checkInLog(entry: Linked, before: Entry | undefined, byHash: ByHash): C
   return (isProved ? fail : unchecked)('chain', `Its link ${cause}.`, at);
 }
 
+/** Moving the lines after a gap to the front would pass the gap off as the start of the log. */
+function checkFirstLine(entry: Linked, start: Linked | undefined): Check {
+  if (!start || !(timeOf(start) < timeOf(entry))) return startsEarlier(entry);
+  const message = `Its predecessor is not here, though ${nameOf(start, entry)} is older: lines may have been moved to hide a gap.`;
+  return unchecked('chain', message, entry.summary.link.at, 'Ask for the whole log, in its own order.');
+}
+
+function timeOf({ summary }: Linked): number {
+  return summary.issuedAt ?? 0;
+}
+
+/** Outside a log's order nothing disproves either branch, and two writers may have raced. */
+function checkForks(linked: readonly Linked[]): void {
+  const hasLinkProblem = ({ checks }: Entry): boolean =>
+    checks.some((check) => check.code === 'chain' && isProblem(check));
+  const following = linked.filter((entry) => entry.summary.link.previous && !entry.twin && !hasLinkProblem(entry));
+  for (const [entry, rival] of rivalsBy(following, ({ summary }) => summary.link.previous as string)) {
+    const message = `It has the same predecessor as ${nameOf(rival, entry)}, so the chain forks.`;
+    entry.checks.push(unchecked('chain', message, entry.summary.link.at, 'Ask for the receipt log itself.'));
+  }
+}
+
 /** Only the earliest receipt may point outside a bundle, wherever in it that receipt stands. */
 function startOfBundle(lines: readonly Linked[]): Linked | undefined {
-  const timeOf = ({ summary }: Linked): number => summary.issuedAt ?? 0;
   const isOpen = ({ summary }: Linked): number => Number(summary.link.previous !== null);
   const present = new Set(lines.map(({ summary }) => summary.link.hash));
   return lines
@@ -83,7 +114,7 @@ function checkInBundle(
   byHash: ByHash,
 ): Check | undefined {
   const { previous, at } = entry.summary.link;
-  if (!previous) return checkInLog(entry, undefined, byHash);
+  if (!previous) return checkInLog(entry, undefined, start, byHash);
   if (byHash.has(previous)) return LINK_HOLDS;
   const link = before?.summary?.link;
   if (link?.payloadHash === previous && link.allowsPayloadLink) return payloadLink(entry);
@@ -102,11 +133,13 @@ function payloadLink({ summary }: Linked): Check {
 }
 
 function summarise(byHash: ByHash, predecessors: ReadonlyMap<string, string>): Chain[] {
-  const followed = new Set(predecessors.values());
+  // By identity, so that a copy with other unsigned members ends no chain of its own.
+  const followed = new Set([...predecessors.values()].map((hash) => byHash.get(hash)?.summary.identity));
   const counted = new Set<string>();
   const chains: Chain[] = [];
-  for (const [hash, last] of byHash) {
-    if (followed.has(hash) || !last.summary.link.isChained) continue;
+  for (const last of byHash.values()) {
+    if (followed.has(last.summary.identity) || !last.summary.link.isChained) continue;
+    followed.add(last.summary.identity);
     const chain = { name: last.file.label, length: 0, first: last, last };
     for (let entry: Linked | undefined = last; entry && !counted.has(entry.summary.link.hash);) {
       counted.add(entry.summary.link.hash);

@@ -91,7 +91,9 @@ export function applyOpenings(
   const known = new Set<string | undefined>();
   for (const entry of entries) {
     const { argumentsDigest, commitments = [], envelopeHash } = entry.summary ?? {};
-    const fields = commitments.flatMap((digest) => byDigest.get(`fields ${digest}`)?.slice(0, MAX_FIELDS) ?? []);
+    const fields: typeof distinct = [];
+    for (const digest of commitments)
+      fields.push(...(byDigest.get(`fields ${digest}`) ?? []).slice(0, MAX_FIELDS - fields.length));
     const found = [...(byDigest.get(`arguments ${argumentsDigest}`) ?? []), ...fields];
     if (found.length > 0) entry.openings = found.map(({ opening }) => opening);
     for (const digest of commitments) opened.add(digest);

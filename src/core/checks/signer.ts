@@ -49,7 +49,9 @@ function recordsOf(fingerprint: string, { claim, embedded }: Attempt, keyring: K
   if (trusted.length > 0) return { isTrusted: true, deciding: trusted, others: listed };
   if (listed.length > 0 || !embedded) return { isTrusted: false, deciding: listed, others: [] };
   // A key inside a receipt has no description but the receipt's own.
-  const { kid, agent, issuer, organization } = claim;
+  const { kid, issuer, organization } = claim;
+  // An ACTA gateway's key signs for all the agents behind it.
+  const agent = claim.issuerIsKid ? undefined : claim.agent;
   return { isTrusted: false, deciding: [{ ...embedded, kid, agent, issuer, organization }], others: [] };
 }
 

@@ -77,6 +77,7 @@ const ASQAV_TYPES = /^protectmcp:(observation|acknowledgment|lifecycle:)/;
 function isAsqavPayload(payload: JsonObject): boolean {
   const { mode, previousReceiptHash: link } = payload;
   const type = textOf(payload.type) ?? '';
+  const hasAction = 'action_ref' in payload || 'action_type' in payload;
   const hasDigests = 'action_ref' in payload && 'hash' in membersOf(payload.payload_digest);
   return (
     mode === 'payload' ||
@@ -84,7 +85,7 @@ function isAsqavPayload(payload: JsonObject): boolean {
     link === GENESIS ||
     ASQAV_MEMBERS.some((name) => name in payload) ||
     ASQAV_TYPES.test(type) ||
-    ('action_id' in payload && 'agent_id' in payload) ||
+    ('action_id' in payload && 'agent_id' in payload && (hasAction || bareDigest(link) !== undefined)) ||
     ('v' in payload && type.startsWith('protectmcp:')) ||
     (bareDigest(link) !== undefined && ('v' in payload || 'result_digest' in payload)) ||
     (hasDigests && link != null && !prefixedDigest(link))

@@ -115,6 +115,7 @@ describe('an ACTA chain', () => {
   const linked = (previousReceiptHash, members) => new ActaLog(alice).next({ previousReceiptHash, ...members });
   const bundle = (...receipts) => ({ format: 'scopeblind:audit-bundle', receipts });
   const failure = { type: 'scopeblind.signing_failure.v1', previousReceiptHash: digestOf(a1) };
+  const rival = linked(digestOf(a1), { decision: 'deny' });
   const early = linked(undefined, { spec: 'draft-farley-acta-signed-receipts-01' });
 
   test.each([
@@ -129,6 +130,11 @@ describe('an ACTA chain', () => {
     ['with a line removed and an empty list in its place', [log(a1, [], a3)], BROKEN],
     ['with a line removed and an earlier one repeated', [log(a1, a1, a3)], BROKEN],
     ['with lines exchanged', [log(a1, a3, a2)], BROKEN],
+    ['with the lines after a gap moved to the front', [log(a4, a1, a2)], DANGLING],
+    ['with a gap between its lines and a list', [log(a4, [a2])], DANGLING],
+    ['with a fork behind a repeated line', [log(a1, a2, a1, rival)], BROKEN],
+    ['with a fork between two files', [log(a1, a2), log(a1, rival)], DANGLING],
+    ['in a bundle with a fork', [bundle(a1, a2, rival)], DANGLING],
     ['with a link to the payload alone', [log(a1, linked(digestOf(a1.payload)))], BROKEN],
     ['with such a link under an early draft', [log(early, linked(digestOf(early.payload)))], 'verified'],
     ['with an upper-case link', [linked(hashOf(a1).toUpperCase())], BROKEN],
@@ -145,6 +151,14 @@ describe('an ACTA chain', () => {
     ['in a bundle with a gap', [bundle(a1, a3)], DANGLING],
     ['in a bundle with a gap, reversed', [bundle(a3, a1)], DANGLING],
   ])('%s', async (_, files, outcome) => expect(await outcomeOf(files, trust)).toBe(outcome));
+
+  test.each([
+    ['a log', log(a1, a2, { ...a1, extra: 1 })],
+    ['a bundle', bundle(a1, a2, { ...a2, extra: 1 })],
+  ])('in %s gains no call and no chain from a copy with another unsigned member', async (_, file) => {
+    const { entries, chains } = await inspect([file], trust);
+    expect([entries.filter(({ twin }) => !twin).length, chains.length]).toEqual([2, 1]);
+  });
 
   test('its head is the hash of the whole last receipt', async () => {
     const heads = [hashOf(a3)];

@@ -11,7 +11,7 @@ export function commitmentsIn(body: JsonObject, { text, hasEscapes }: JsonDocume
   const root = anyDigest(body.committed_fields_root);
   const found = root ? [root] : [];
   if (text.includes('"_redacted"') || (hasEscapes && text.includes('\\u00'))) addFieldCommitments(body, '', found);
-  return found.length > 0 ? found : undefined;
+  return found.length > 0 ? [...new Set(found)] : undefined;
 }
 
 const MAX_PATH = 1024;

@@ -42,14 +42,15 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
   const algorithm = algorithmNamed(seal.alg);
   const text = ambiguity ? document.text : rfc8785(signed);
   const wholeHash = sha256Hex(ambiguity ? document.text : rfc8785(record));
+  const signedHash = sha256Hex(text);
   const call = readCall(body, textOf(signed.type));
   const digest = membersOf(body.payload_digest);
   const readback = membersOf(body.action_readback);
-  const [link, linkCheck] = readLink(shape, wholeHash, text);
+  const [link, linkCheck] = readLink(shape, wholeHash, signedHash);
   return {
     facts: {
       signing: seal.sig ? 'signed' : 'none',
-      identity: wholeHash,
+      identity: signedHash,
       issuedAt: parseTime(signed.issued_at ?? signed.timestamp ?? body.issued_at),
       issuer: textOf(signed.issuer_id) ?? textOf(signed.issuer),
       call,
@@ -100,7 +101,7 @@ function checkStructure(shape: Shape): Check {
   return isKnown(shape) ? pass('structure', `It is an ACTA ${kind} receipt.`) : UNKNOWN_SHAPE;
 }
 
-function readLink({ kind, body, bodyPath }: Shape, hash: string, signedText: string): [ChainLink?, Check?] {
+function readLink({ kind, body, bodyPath }: Shape, hash: string, payloadHash: string): [ChainLink?, Check?] {
   const stated = body.previousReceiptHash;
   const at = [...bodyPath, 'previousReceiptHash'];
   const link: ChainLink = {
@@ -108,7 +109,7 @@ function readLink({ kind, body, bodyPath }: Shape, hash: string, signedText: str
     hash,
     previous: stated == null ? null : anyDigest(stated),
     isChained: kind === 'envelope' || stated != null,
-    payloadHash: sha256Hex(signedText),
+    payloadHash,
     allowsPayloadLink: /-0[0-2]$/.test(textOf(body.spec) ?? ''),
     at,
   };

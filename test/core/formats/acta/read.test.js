@@ -23,6 +23,7 @@ describe('a receipt', () => {
   const fields = { type: 'scopeblind.receipt.committed.v1', decision: 'deny', committed_fields_root: '1'.repeat(64) };
   const committed = { ...fields, signature: seal(sha256(canonicalBytes(fields))) };
   const { payload } = line();
+  const bare = { spec: undefined, public_key: undefined };
 
   test.each([
     ['in an envelope', line(), 'verified'],
@@ -30,6 +31,7 @@ describe('a receipt', () => {
     ['respelt as base64', respelt(line(), 'hex', 'base64'), 'verified'],
     ['with another kid', { payload, signature: { ...line().signature, kid: bob.kid } }, 'invalid: fail outer_copies'],
     ['with a signature inside', line({ signature: null }), 'invalid: fail structure'],
+    ['naming an agent and an action', line({ ...bare, agent_id: 'bot', action_id: 'a' }), 'verified'],
     ['without its signature', { payload }, 'unsigned'],
     [
       'naming another key than its signer’s',
@@ -57,6 +59,15 @@ describe('a receipt', () => {
     const { entries } = await inspect([{ ...line({ issued_at: undefined }), issued_at: body.issued_at }], trust);
     expect(entries[0].summary.issuedAt).toBeUndefined();
   });
+});
+
+test('a commitment that a receipt repeats is opened once', async () => {
+  const field = { name: 'tool', salt: 'AA', value: 'Bash' };
+  const commitment = `sha256:${sha256(Buffer.concat([Buffer.of(0), canonicalBytes(field)])).toString('hex')}`;
+  const receipt = line({ _redacted: { fields: { a: { commitment }, b: { commitment } } } });
+  const disclosures = [{ ...field, proof: { index: 0, treeSize: 1, siblings: [] } }];
+  const { entries } = await inspect([receipt, { type: 'scopeblind.selective_disclosure.v0', disclosures }], trust);
+  expect(entries[0].openings).toHaveLength(1);
 });
 
 describe('a call', () => {
