@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { decodeUtf8 } from '../bytes';
+import { uniqueBy } from '../collections';
 import type { PublicKey } from '../keys/key';
 import { readKeyFile } from '../keys/keyFile';
 import { InputError, LIMITS } from '../limits';
@@ -36,10 +37,9 @@ const OPENED = 256;
 
 /** The keys in files beside the evidence, or in a `keys` folder there. In a crowded folder, likely names go first. */
 export function keysBeside(paths: readonly string[]): PublicKey[] {
-  const folders = [...new Set(paths.map((path) => dirname(resolve(path))))];
   const isLikely = (path: string): number => Number(/(key|jwk|signer|pub)[^\\/]*$|[\\/]keys[\\/][^\\/]*$/i.test(path));
-  return folders.flatMap((folder) =>
-    [folder, join(folder, 'keys')]
+  return uniqueBy(paths.map(keyFoldersBeside), ([folder]) => folder).flatMap((folders) =>
+    folders
       .flatMap(filesIn)
       .sort()
       .sort((a, b) => isLikely(b) - isLikely(a))
@@ -51,6 +51,11 @@ export function keysBeside(paths: readonly string[]): PublicKey[] {
         }),
       ),
   );
+}
+
+export function keyFoldersBeside(path: string): string[] {
+  const folder = dirname(resolve(path));
+  return [folder, join(folder, 'keys')];
 }
 
 function filesIn(folder: string): string[] {

@@ -1,13 +1,12 @@
 import type { CallOptions } from '../../peer';
 import type { Candidate } from '../responses/candidates';
 import type { Source } from '../sources/source';
-import { share, SMALL_RESPONSE_BYTES } from './jobs';
 import { inLanes, type Runner } from './pool';
 
 const BATCH_FILES = 128;
 const BATCH_BYTES = 1024 * 1024;
 
-/** Hashes response files, and remembers the results for as long as the files stay the same. */
+/** Hashes response files in every form, and remembers the results for as long as the files stay the same. */
 export class Digester {
   private known = new Map<string, { stamp: string; candidates: Candidate[] }>();
 
@@ -18,7 +17,6 @@ export class Digester {
   /** Gives each file's digests, or the reason that it could not be read. */
   async digest(
     sources: readonly Source[],
-    wanted: Set<string>,
     runner: Runner,
     { signal, onProgress }: CallOptions,
   ): Promise<Map<Source, Candidate[] | string>> {
@@ -26,8 +24,7 @@ export class Digester {
       sources.map((source) => [source, this.known.get(source.name)?.candidates ?? []]),
     );
     const unread = this.unread(sources);
-    if (unread.length === 0 || wanted.size === 0) return results;
-    const shared = share(wanted);
+    if (unread.length === 0) return results;
     let [next, done] = [0, 0];
     await inLanes(runner, () => {
       const batch: Source[] = [];
@@ -37,12 +34,10 @@ export class Digester {
       }
       if (batch.length === 0) return undefined;
       return async () => {
-        const found = await runner
-          .run('digest', { sources: batch, wanted: shared }, { signal })
-          .catch((error: Error) => {
-            signal?.throwIfAborted();
-            return batch.map(() => error.message);
-          });
+        const found = await runner.run('digest', { sources: batch }, { signal }).catch((error: Error) => {
+          signal?.throwIfAborted();
+          return batch.map(() => error.message);
+        });
         batch.forEach((source, index) => results.set(source, this.remember(source, found[index] ?? [])));
         onProgress?.((done += batch.length) / unread.length);
       };
@@ -50,11 +45,8 @@ export class Digester {
     return results;
   }
 
-  /** A large file was hashed only until something wanted turned up, so having found nothing is not final. */
-  private remember({ name, stamp, size }: Source, candidates: Candidate[] | string): Candidate[] | string {
-    const isFinal =
-      typeof candidates !== 'string' && (size <= SMALL_RESPONSE_BYTES || candidates[0]?.result === 'match');
-    if (isFinal) this.known.set(name, { stamp, candidates });
+  private remember({ name, stamp }: Source, candidates: Candidate[] | string): Candidate[] | string {
+    if (typeof candidates !== 'string') this.known.set(name, { stamp, candidates });
     return candidates;
   }
 }

@@ -96,9 +96,10 @@ export class Examination {
 
   private isCurrent(reading: Reading | undefined): boolean {
     if (reading?.kind !== 'receipt') return reading !== undefined && reading.kind !== 'unread';
-    const { attempt, anchoredUnder, isExcused } = reading.summary;
+    const { attempt, anchoredUnder, isExcused, checks } = reading.summary;
     const hasSameTime = anchoredUnder === undefined || anchoredUnder === this.context.timeId;
-    return hasSameTime && !isExcused && (!attempt || this.stands(attempt));
+    const wasAhead = checks.some(({ code, state }) => code === 'clock' && state === 'fail');
+    return hasSameTime && !wasAhead && !isExcused && (!attempt || this.stands(attempt));
   }
 
   private stands(attempt: Attempt): boolean {

@@ -33,7 +33,9 @@ export interface Gathered {
   files: EvidenceFile[];
   /** Files that were supplied as responses, or that lie among the evidence and are nothing else. */
   responses: Source[];
-  keyFiles: Source[];
+  keyFiles: { source: Source; keys: PublicKey[]; isMember: boolean }[];
+  /** This tool's own reports, found among the evidence. */
+  reports: Source[];
   carried: PublicKey[];
   /** The files that the user named, archives included. */
   named: Source[];
@@ -56,7 +58,8 @@ export interface Surroundings {
 
 /** Finds the records in every input, and the keys that come with them. Nothing is checked yet. */
 export async function gather(request: Request, surroundings: Surroundings): Promise<Gathered> {
-  const gatherer = new Gatherer(surroundings);
+  const namedPaths = new Set(request.inputs.flatMap((input) => ('path' in input ? resolve(input.path) : [])));
+  const gatherer = new Gatherer(surroundings, namedPaths);
   const distinct = (inputs: Input[]): Input[] =>
     uniqueBy(inputs, (input) => ('path' in input ? resolve(input.path) : input));
   for (const input of distinct(request.inputs)) await gatherer.addInput(input);
@@ -74,6 +77,7 @@ class Gatherer {
     files: [],
     responses: [],
     keyFiles: [],
+    reports: [],
     carried: [],
     named: [],
     folders: [],
@@ -86,7 +90,10 @@ class Gatherer {
   private readonly seen = new Set<string | Source>();
   private records = 0;
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly namedPaths: ReadonlySet<string | undefined>,
+  ) {}
 
   async addInput(input: Input): Promise<void> {
     const { pace } = this.surroundings;
@@ -96,6 +103,8 @@ class Gatherer {
       if (source && 'path' in input) this.paths.push(input.path);
       if (source && !members) await this.addFile(source, false);
       for (const member of members ?? []) {
+        // More is asked of a named file, so one that also lies in a named folder is read in its own turn.
+        if (this.namedPaths.has(pathOf(member))) continue;
         await this.attempt(member, this.found.failures, () => this.addFile(member, true));
         if (pace.due) await pace.rest();
       }
@@ -134,17 +143,17 @@ class Gatherer {
   }
 
   private async addFile(source: Source, isMember: boolean): Promise<void> {
-    // A file can be named, and also lie in a folder that is.
+    // A folder can be named, and also lie in one that is.
     if (this.seen.size === this.seen.add(pathOf(source) ?? source).size) return;
     const earlier = this.surroundings.earlier.get(source.name);
     if (earlier?.source.stamp === source.stamp) return this.add(source, isMember, earlier.parts);
     const head = headOf(source);
     const keys = keysOf(source, head);
     if (keys.length > 0) {
-      this.found.keyFiles.push(source);
+      this.found.keyFiles.push({ source, keys, isMember });
       return this.carry(keys);
     }
-    if (isMember && isOwnReport(source, head)) return;
+    if (isMember && isOwnReport(source, head)) return void this.found.reports.push(source);
     const packaging = packagingOf(head);
     if (isMember && packaging) {
       const message = `${labelOf(source)} is an archive among other files, and was not unpacked.`;

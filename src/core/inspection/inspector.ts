@@ -12,6 +12,7 @@ import { Pace } from '../pace';
 import { coverResponses, type Coverage } from '../responses/coverage';
 import { pathOf, stampOf, type Source } from '../sources/source';
 import { note, unchecked, verdictOf, worse, type Verdict } from '../verdict';
+import { checkCoverage } from './coverageChecks';
 import { Digester } from './digester';
 import { Examination } from './examination';
 import { gather, type Gathered, type Request } from './gather';
@@ -20,7 +21,7 @@ import { share } from './jobs';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
 import { rereadReceipt } from './reread';
-import { checkCoverage, findResponses } from './responses';
+import { findResponses } from './responses';
 import { roleOf, sortRecords } from './sorting';
 
 export interface Trust extends TimeTrust {
@@ -69,7 +70,7 @@ export class Inspector {
     const { keyring, signaturesChecked } = await this.examine(gathered, trust, pace, watching);
 
     const roles = new Map(gathered.files.map((file) => [file, roleOf(file)]));
-    const responses = await findResponses(gathered, roles, (sources, wanted) => {
+    const responses = await findResponses(gathered, roles, keyring, (sources) => {
       const unread = this.digester.unread(sources);
       const runner = this.runnerFor(
         unread.length / 8,
@@ -77,7 +78,7 @@ export class Inspector {
       );
       const report = (fraction: number): void =>
         onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
-      return this.digester.digest(sources, wanted, runner, { signal, onProgress: report });
+      return this.digester.digest(sources, runner, { signal, onProgress: report });
     });
     // What follows needs no threads, and is where memory peaks.
     if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
@@ -104,7 +105,7 @@ export class Inspector {
       ...files.flatMap(checkUnchanged),
       ...sorted.checks,
       ...judgement.checks,
-      ...checkCoverage(coverage, responses.failures),
+      ...checkCoverage(coverage, responses),
     ];
     const isEmpty = entries.length + facts.length + openings.length === 0;
     if (isEmpty && failures.length + sorted.checks.length === 0) checks.push(describeEmptiness(gathered));
@@ -171,5 +172,5 @@ function checkUnchanged({ source, label, parts }: EvidenceFile): FileCheck[] {
 function describeEmptiness({ keyFiles: [keyFile] }: Gathered): FileCheck {
   if (!keyFile) return unchecked('format', 'There are no receipts here.');
   const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from a File…” or --keys.';
-  return unchecked('format', `${labelOf(keyFile)} is a key file. It holds no receipts.`, undefined, advice);
+  return unchecked('format', `${labelOf(keyFile.source)} is a key file. It holds no receipts.`, undefined, advice);
 }

@@ -8,35 +8,29 @@ import { causeOf, type Source } from '../sources/source';
 import { examine, type Batch, type Context } from './examine';
 import { findMentions } from './mentions';
 
-/** A value that many jobs need. It lies in shared memory, so each thread copies it once. */
-export interface Shared<Value> {
+type Shareable = Omit<Context, 'keyring'> & { keys: KeyLists };
+
+/** It lies in shared memory, so each thread copies it once and not for every job. */
+export interface SharedContext {
   id: string;
   bytes: Uint8Array;
-  /** Never set: it only carries the type. */
-  value?: Value;
 }
 
-export function share<Value>(value: Value): Shared<Value> {
-  const serialized = serialize(value);
+export function share(context: Shareable): SharedContext {
+  const serialized = serialize(context);
   const bytes = new Uint8Array(new SharedArrayBuffer(serialized.length));
   bytes.set(serialized);
   return { id: randomUUID(), bytes };
 }
 
-export type SharedContext = Shared<Omit<Context, 'keyring'> & { keys: KeyLists }>;
-
 const contexts = boundedCache<Context>(16);
-const digestSets = boundedCache<ReadonlySet<string>>(2);
 
 function contextOf({ id, bytes }: SharedContext): Context {
   return contexts(id, () => {
-    const { keys, ...rest } = deserialize(bytes) as NonNullable<SharedContext['value']>;
+    const { keys, ...rest } = deserialize(bytes) as Shareable;
     return { ...rest, keyring: new Keyring(keys) };
   });
 }
-
-/** Up to here every digest of a file is worked out and kept, so that new receipts need no second reading. */
-export const SMALL_RESPONSE_BYTES = 256 * 1024;
 
 interface Reporting {
   onProgress?(fraction: number): void;
@@ -56,16 +50,8 @@ export const JOBS = {
   examine: ({ batch, context }: { batch: Batch; context: SharedContext }) => examine(batch, contextOf(context)),
 
   /** For each file, its digests or the reason that it could not be read. */
-  digest: ({ sources, wanted }: { sources: Source[]; wanted: Shared<Set<string>> }): (Candidate[] | string)[] =>
-    sources.map((source) =>
-      orCause(() => {
-        if (source.size <= SMALL_RESPONSE_BYTES) return digestResponse(source);
-        return digestResponse(
-          source,
-          digestSets(wanted.id, () => deserialize(wanted.bytes) as Set<string>),
-        );
-      }),
-    ),
+  digest: ({ sources }: { sources: Source[] }): (Candidate[] | string)[] =>
+    sources.map((source) => orCause(() => digestResponse(source))),
 
   compare: ({ source, wanted }: { source: Source; wanted: Set<string> }, { onProgress }: Reporting) =>
     orCause(() => compareResponse(source, wanted, (done) => onProgress?.(done / source.size))),

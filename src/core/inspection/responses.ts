@@ -1,21 +1,24 @@
+// Decides which of the gathered files are responses.
 import { signatureHolds, type EvidenceFile, type Summary } from '../checks/evidence';
+import type { Keyring } from '../keys/keyring';
 import type { Candidate } from '../responses/candidates';
-import type { Coverage, Digested } from '../responses/coverage';
+import type { Digested } from '../responses/coverage';
 import type { Source } from '../sources/source';
-import { formatCount, listOf, plural, visible } from '../text/visible';
-import { note, pass, type Check } from '../verdict';
+import { visible } from '../text/visible';
 import type { Gathered } from './gather';
 import { labelOf } from './inputs';
 import { readingsOf, type Role } from './sorting';
 
-type Digest = (sources: Source[], wanted: Set<string>) => Promise<Map<Source, Candidate[] | string>>;
+type Digest = (sources: Source[]) => Promise<Map<Source, Candidate[] | string>>;
 
 export interface Responses {
   digested: Digested[];
-  /** Whether a folder or archive held anything that can only be a response. */
+  /** Whether a folder or archive held anything that is not accounted for as something else. */
   areSupplied: boolean;
   /** Files that a signed digest shows to be responses, whatever they look like. */
   bound: Set<Source>;
+  /** The rest of a folder or archive whose receipts have signed result digests. */
+  setAside: Source[];
   failures: string[];
 }
 
@@ -25,63 +28,94 @@ const LARGEST_SIGNED_RESPONSE = 1024 * 1024;
 export async function findResponses(
   gathered: Gathered,
   roles: ReadonlyMap<EvidenceFile, Role>,
+  keyring: Keyring,
   digest: Digest,
 ): Promise<Responses> {
-  const { files, keyFiles } = gathered;
+  const { files, keyFiles, reports } = gathered;
   const failures = gathered.responseFailures.map(({ message }) => message);
-  const others = files.filter((file) => roles.get(file) === 'other');
+  const filesIn = (role: Role): EvidenceFile[] => files.filter((file) => roles.get(file) === role);
   const unreadable = gathered.failures.flatMap(({ member }) => member ?? []);
-  const certain = new Set([
-    ...gathered.responses,
-    ...others.filter((file) => file.isMember).map((file) => file.source),
-  ]);
-  if (certain.size === 0 && files.length + keyFiles.length + unreadable.length < 2) {
-    return { digested: [], areSupplied: false, bound: new Set(), failures };
+  const certain = new Set([...gathered.responses, ...sourcesOf(filesIn('other').filter(({ isMember }) => isMember))]);
+  if (certain.size === 0 && files.length + keyFiles.length + unreadable.length + reports.length < 2) {
+    return { digested: [], areSupplied: false, bound: new Set(), setAside: [], failures };
   }
 
-  const { wanted, binders } = digestsIn(files);
+  const summaries = files.flatMap(summariesOf);
+  const hasBinders = summaries.some((summary) => summary.resultDigest && isSigned(summary));
+  const { strays, setAside } = hasBinders ? sortTheRest(gathered, filesIn('companion')) : { strays: [], setAside: [] };
+  for (const source of strays) certain.add(source);
   const mayBeResponse = (file: EvidenceFile): boolean =>
     file.source.size <= LARGEST_SIGNED_RESPONSE || !summariesOf(file).some(isSigned);
-  const lookalikes =
-    binders.size === 0 ? [] : [...files.filter(mayBeResponse).map(({ source }) => source), ...unreadable, ...keyFiles];
-  const found = await digest([...new Set([...certain, ...others.map(({ source }) => source), ...lookalikes])], wanted);
-  const digested = [...found].map(([source, candidates]): Digested => {
+  const lookalikes = hasBinders
+    ? [...sourcesOf(files.filter(mayBeResponse)), ...unreadable, ...sourcesOf(keyFiles), ...reports]
+    : [];
+  const sources = [...new Set([...certain, ...sourcesOf(filesIn('other')), ...lookalikes])];
+  const hasDigests = summaries.some(({ resultDigest, argumentsDigest }) => resultDigest ?? argumentsDigest);
+  const found = await digest(hasDigests ? sources : []);
+  const digested = sources.map((source): Digested => {
+    const candidates = found.get(source) ?? [];
     if (typeof candidates === 'string') failures.push(`${labelOf(source)} cannot be read: ${visible(candidates)}.`);
     return { source, candidates: Array.isArray(candidates) ? candidates : [], isResponse: certain.has(source) };
   });
 
   // A run export stays in the timeline even if a receipt binds it.
-  const companions = new Set(files.filter((file) => roles.get(file) === 'companion').map(({ source }) => source));
-  const binderOf = new Map<Source, Source>();
-  for (const { source, candidates } of digested) {
-    const binder = candidates
-      .map(({ result, digest }) => (result === 'match' ? binders.get(digest) : undefined))
-      .find(Boolean);
-    if (binder && !companions.has(source)) binderOf.set(source, binder);
-  }
-  // A receipt that is itself only a response vouches for nothing.
-  const bound = new Set([...binderOf].filter(([, binder]) => !binderOf.has(binder)).map(([source]) => source));
+  const companions = new Set(sourcesOf(filesIn('companion')));
+  const bound = findBound(
+    digested.filter(({ source }) => !companions.has(source)),
+    files,
+    keyring,
+  );
   const named = new Set(gathered.named);
+  const areSupplied = certain.size > 0 || [...bound].some((source) => !named.has(source));
+  return { digested, areSupplied, bound, setAside, failures };
+}
+
+function sourcesOf(files: readonly { source: Source }[]): Source[] {
+  return files.map(({ source }) => source);
+}
+
+/**
+ * An altered response can look like anything. A checksum reads as a key, and any object with a `result_digest` as a
+ * signing request, so such files count as responses unless they play a part in the evidence.
+ */
+function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonly EvidenceFile[]) {
+  const used = new Set<string | undefined>(files.flatMap(summariesOf).map(({ attempt }) => attempt?.heldBy));
+  for (const { container } of files.flatMap(({ parts }) => parts)) {
+    for (const { fingerprint } of container?.keys ?? []) used.add(fingerprint);
+  }
+  const rest = [...keyFiles, ...companions].filter(({ isMember }) => isMember);
+  const playsPart = (file: (typeof rest)[number]): boolean =>
+    'keys' in file
+      ? file.keys.some(({ fingerprint }) => used.has(fingerprint))
+      : readingsOf(file).some(({ kind }) => kind === 'activity' || kind === 'openings');
   return {
-    digested,
-    areSupplied: certain.size > 0 || [...bound].some((source) => !named.has(source)),
-    bound,
-    failures,
+    strays: sourcesOf(rest.filter((file) => !playsPart(file))),
+    setAside: [...sourcesOf(rest.filter(playsPart)), ...reports],
   };
 }
 
-/** `binders` gives the file of each result digest whose signature holds. */
-function digestsIn(files: readonly EvidenceFile[]): { wanted: Set<string>; binders: Map<string, Source> } {
-  const [wanted, binders] = [new Set<string>(), new Map<string, Source>()];
-  for (const file of files) {
-    for (const summary of summariesOf(file)) {
-      const { resultDigest, argumentsDigest } = summary;
-      if (argumentsDigest) wanted.add(argumentsDigest);
-      if (resultDigest) wanted.add(resultDigest);
-      if (resultDigest && isSigned(summary)) binders.set(resultDigest, file.source);
-    }
-  }
-  return { wanted, binders };
+/** The files whose whole content has a result digest whose signature holds. */
+function findBound(digested: readonly Digested[], files: readonly EvidenceFile[], keyring: Keyring): Set<Source> {
+  const isTrusted = (fingerprint = ''): boolean => keyring.trusted.recordsOf(fingerprint).length > 0;
+  const signed = files.flatMap((file) => summariesOf(file).map((summary) => ({ source: file.source, summary })));
+  // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.
+  const guarded = new Set(
+    sourcesOf(
+      signed.filter(({ summary: { attempt } }) => [attempt?.heldBy, ...(attempt?.failedUnder ?? [])].some(isTrusted)),
+    ),
+  );
+  const boundBy = (binders: typeof signed): Set<Source> => {
+    const digestsOf = (some: typeof signed) => new Set(some.map(({ summary }) => summary.resultDigest));
+    const all = digestsOf(binders);
+    const trusted = digestsOf(binders.filter(({ summary }) => isTrusted(summary.attempt?.heldBy)));
+    const isBound = ({ source, candidates }: Digested): boolean =>
+      candidates.some(({ result, digest }) => result === 'match' && (guarded.has(source) ? trusted : all).has(digest));
+    return new Set(sourcesOf(digested.filter(isBound)));
+  };
+  const binders = signed.filter(({ summary }) => summary.resultDigest && isSigned(summary));
+  const boundByAny = boundBy(binders);
+  // A receipt that is itself only a response vouches for nothing.
+  return boundBy(binders.filter(({ source }) => !boundByAny.has(source)));
 }
 
 function isSigned(summary: Summary): boolean {
@@ -90,22 +124,4 @@ function isSigned(summary: Summary): boolean {
 
 function summariesOf(file: EvidenceFile): Summary[] {
   return readingsOf(file).flatMap((reading) => (reading.kind === 'receipt' ? reading.summary : []));
-}
-
-/** Notes only: a missing response says nothing against its receipt. It is the exit code and the header that show it. */
-export function checkCoverage({ tally }: Coverage, failures: readonly string[]): Check[] {
-  const checks = failures.map((message) => note('responses', message));
-  if (!tally) return checks;
-  const { matched, missing, unclaimed } = tally;
-  if (missing > 0) {
-    const message = `${formatCount(missing)} of ${plural(matched + missing, 'signed result digest')} ${missing === 1 ? 'has' : 'have'} no matching response. An altered response looks like a missing one.`;
-    checks.push(note('responses', message, undefined, 'Ask for the missing responses as the tool returned them.'));
-  } else if (matched > 0) checks.push(pass('responses', 'Every signed result digest has a matching response.'));
-  else checks.push(note('responses', 'No receipt here has a signed result digest, so no response is proved.'));
-  if (unclaimed.length > 0) {
-    checks.push(
-      note('responses', `No receipt binds ${plural(unclaimed.length, 'file')}: ${listOf(unclaimed.map(labelOf))}.`),
-    );
-  }
-  return checks;
 }

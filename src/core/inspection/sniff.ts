@@ -5,8 +5,12 @@ import { readRange, type Source } from '../sources/source';
 
 const RECEIPT_MEMBER =
   /"(payload|signature_(b64|id|envelope)|message_b64|bundle_(digest|signature)|receipt_count|previousReceiptHash|issuer_id|server_timestamp|committed_fields_root)"\s*:/;
+/** Wrappers may hold a receipt as a string, in which every quote is escaped. */
+const RECEIPT_IN_STRING = /"(signed_envelope|credentialSubject|data|receipt|asqav\.receipt|stringValue)"\s*:\s*"\s*\{/;
+/** An escape can spell any member's name. Writers have no other use for these. */
+const ESCAPED_NAME = /\\u00(3\d|5f|[67][\da-e]|6f)/i;
 const EVIDENCE_MEMBER =
-  /"(signature\w*|signed_envelope|receipts|result_digest|asqav\.receipt|action_type|action_record|evidence_hash_sha512|proof|chain_integrity|run_id|agent_id|tenant_id|resource|request_id|reason_code|disclosures|refreshed_at|events)"|\\u00[67]/;
+  /"(signature\w*|signed_envelope|receipts|result_digest|asqav\.receipt|action_type|action_record|evidence_hash_sha512|proof|chain_integrity|run_id|agent_id|tenant_id|resource|request_id|reason_code|disclosures|refreshed_at|events)"/;
 /** A member with a whole signature in it. Prose and scripts about receipts have none. */
 const SIGNATURE_VALUE = /"(sig|signature|signature_b64|bundle_signature)"\s*:\s*"[\w+/=\\-]{80}/;
 const OWN_REPORT = /^(<!doctype html><!-- Receipt Inspector report -->|\{"report":"Receipt Inspector )/;
@@ -24,17 +28,27 @@ export function holdsSignedReceipt(text: string): boolean {
   return SIGNATURE_VALUE.test(text) && RECEIPT_MEMBER.test(text);
 }
 
+function mentionsReceipt(text: string): boolean {
+  return (
+    RECEIPT_MEMBER.test(text) || (RECEIPT_IN_STRING.test(text) && RECEIPT_MEMBER.test(text.replaceAll('\\"', '"')))
+  );
+}
+
 /** For JSON that cannot be parsed, perhaps because it ends before its signature. */
 export function resemblesReceipt(text: string): boolean {
-  return (/^\s*[{[]/.test(text) && RECEIPT_MEMBER.test(text)) || holdsSignedReceipt(text);
+  return (/^\s*[{[]/.test(text) && mentionsReceipt(text)) || holdsSignedReceipt(text);
 }
 
 export function resemblesKeyFile(text: string): boolean {
-  return KEY_MEMBER.test(text) && !/"(signature\w*|receipts|payload|bundle_\w+)"\s*:|\\u00[67]/.test(text);
+  const signs = [/"(signature\w*|receipts|payload|bundle_\w+)"\s*:/, RECEIPT_IN_STRING, ESCAPED_NAME];
+  return KEY_MEMBER.test(text) && !signs.some((sign) => sign.test(text));
 }
 
 export function isOwnReport(source: Source, head = headOf(source)): boolean {
-  return OWN_REPORT.test(head.toString('latin1')) && !someChunk(source, (text) => SIGNATURE_VALUE.test(text));
+  const signs = [SIGNATURE_VALUE, RECEIPT_MEMBER, RECEIPT_IN_STRING, ESCAPED_NAME];
+  return (
+    OWN_REPORT.test(head.toString('latin1')) && !someChunk(source, (text) => signs.some((sign) => sign.test(text)))
+  );
 }
 
 export function packagingOf(head: Buffer): 'gzip' | 'tar' | 'zip' | undefined {
@@ -57,11 +71,15 @@ function startsAsJson(head: Buffer): boolean {
 
 /** Spares a folder's responses from being parsed as evidence. It errs towards yes. */
 export function mayHoldEvidence(source: Source, head = headOf(source)): boolean {
-  const mentionsEvidence = (text: string): boolean => RECEIPT_MEMBER.test(text) || EVIDENCE_MEMBER.test(text);
+  const mentionsEvidence = (text: string): boolean =>
+    mentionsReceipt(text) || EVIDENCE_MEMBER.test(text) || ESCAPED_NAME.test(text);
   if (isUtf16(head)) return RECEIPT_MEMBER.test(head.toString('latin1').replaceAll('\0', ''));
   if (mentionsEvidence(head.toString('latin1')) || isStream(head)) return true;
   const isBinary = head.includes(0) && !startsAsJson(head);
-  return source.size > head.length && !isBinary && someChunk(source, mentionsEvidence);
+  // A crash can leave zeros in place of a log's first lines.
+  return (
+    source.size > head.length && someChunk(source, isBinary ? (text) => SIGNATURE_VALUE.test(text) : mentionsEvidence)
+  );
 }
 
 /** Chunks overlap, so that nothing of up to 256 bytes is cut in two. */

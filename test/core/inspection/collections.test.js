@@ -1,15 +1,19 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Chain, packEntry } from '../../../scripts/mint/asqav';
+import { createSigner, keySet } from '../../../scripts/mint/keys';
 import { Inspector } from '../../../src/core/inspection/inspector';
 import { writeReport } from '../../../src/core/report/write';
 import { inspect, problemsOf, trustIn } from '../../support/inspect';
 import { jsonLines, scratch } from '../../support/scratch';
-import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf } from '../../support/story';
+import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf, signer } from '../../support/story';
 import { tarOf } from '../../support/tar';
 
 const responses = [{ rows: [1] }, { rows: [2] }];
 const receipts = receiptsWith(...responses.map((response) => resultOf(response)));
 const pack = packOf(receipts);
+const stranger = createSigner('stranger', { algorithm: 'Ed25519', organization: 'another' });
+const span = (receipt) => ({ name: 'tool', attributes: { 'asqav.receipt': JSON.stringify(receipt) } });
 const tallyOf = ({ coverage: { tally } }) => tally && { ...tally, unclaimed: tally.unclaimed.length };
 
 const FORMS = {
@@ -45,6 +49,27 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
     expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 1, unclaimed: 1 });
   });
 
+  test.each([
+    ['a signing request', { rows: [3], result_digest: receipts[0].payload.result_digest }],
+    ['a key set', { rows: [3], ...keySet(stranger) }],
+    ['a bare key', 'cd'.repeat(32)],
+  ])('shows a gap where the only response is altered and looks like %s', async (_, content) => {
+    const inspection = await open([
+      ['pack', pack],
+      ['response', content],
+    ]);
+    expect(tallyOf(inspection)).toEqual({ matched: 0, missing: 2, unclaimed: 1 });
+  });
+
+  test('names the files that it did not take for responses', async () => {
+    const { checks } = await open([
+      ['pack', pack],
+      ['k', keys[0]],
+      ['r', { report: 'Receipt Inspector 1' }],
+    ]);
+    expect(checks.find(({ code }) => code === 'responses').message).toMatch(/^No response came .*: k.* r\.$/);
+  });
+
   test('with nothing but receipts and keys has no gap, and trusts none of its keys', async () => {
     const inspection = await open(
       [
@@ -62,6 +87,11 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
     ['stripped of its signature', { payload: receipts[0].payload }, 'unsigned'],
     ['cut short', JSON.stringify(pack).slice(0, 900), 'unverifiable'],
     ['saved as UTF-16', Buffer.from(`\ufeff${JSON.stringify(pack)}`, 'utf16le'), 'unverifiable'],
+    ['in a span that is cut short', JSON.stringify(span(receipts[0])).slice(0, -20), 'unverifiable'],
+    ['in an event, as a string', { data: JSON.stringify(altered(receipts[0])) }, 'invalid'],
+    ['in a span that also holds keys', { ...span(altered(receipts[0])), ...keys[0] }, 'invalid'],
+    ['stripped and dressed as a report', { report: 'Receipt Inspector 1', payload: receipts[0].payload }, 'unsigned'],
+    ['behind zeros', `${'\0'.repeat(20_000)}\n${jsonLines([altered(receipts[0])])}`, 'invalid'],
     ['hidden behind padding', { pad: 'x'.repeat(3_000_000), ...altered(receipts[0]) }, 'invalid'],
   ])('counts a receipt that is %s, under any name', async (_, content, verdict) => {
     expect(
@@ -83,6 +113,32 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
     expect([inspection.verdict, inspection.entries.length]).toEqual(['verified', 1]);
     expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 0, unclaimed: 0 });
   });
+});
+
+describe('a signed digest of a file of receipts', () => {
+  test('under a stranger’s key does not take a trusted signer’s pack out of the evidence', async () => {
+    const bad = packOf([altered(receipts[0])]);
+    const cover = packEntry(new Chain(stranger).next(resultOf(bad)), stranger);
+    expect((await inspect([bad, cover], { keys })).verdict).toBe('invalid');
+  });
+
+  test('binds it in any order, though a bound copy of that receipt has the digest too', async () => {
+    const sample = altered(receiptsWith({ nonce: 'sample' })[0]);
+    const chain = new Chain(signer);
+    const first = chain.next(resultOf(sample));
+    const files = [[first, chain.next(resultOf(first))], sample, first];
+    for (const order of [files, files.toReversed()]) expect((await inspect(order, { keys })).verdict).toBe('verified');
+  });
+});
+
+test.each(['', { error: 'unauthorized' }])('a named file of %j counts, before or after its folder', async (content) => {
+  const folder = FORMS.folder([
+    ['pack', pack],
+    ['february', content],
+  ]);
+  const inputs = [folder, join(folder, 'february')];
+  for (const order of [inputs, inputs.toReversed()])
+    expect((await inspect(order, { keys })).verdict).toBe('unverifiable');
 });
 
 describe('an archive', () => {
@@ -130,6 +186,13 @@ describe('supplied responses', () => {
     expect(tallyOf(await inspect([pack], { keys, responses: [scratch().folder] }))).toMatchObject({ missing: 2 });
   });
 
+  test('serve receipts that bind them in different forms, at any size', async () => {
+    const value = { text: 'x'.repeat(300_000) };
+    const text = JSON.stringify(value, null, 1);
+    const inspection = await inspect([receiptsWith(resultOf(value), resultOf(text))], { keys, responses: [{ text }] });
+    expect(tallyOf(inspection)).toMatchObject({ matched: 2 });
+  });
+
   test('serve every receipt that binds them', async () => {
     const twice = receiptsWith(resultOf(null), resultOf(null));
     expect(tallyOf(await inspect([twice], { keys, responses: [{ text: 'null' }] }))).toMatchObject({ matched: 2 });
@@ -140,6 +203,7 @@ describe('an altered pack beside a good one', () => {
   const bad = packOf(receiptsOf(3));
   bad.receipts[1].payload.tool_name = 'altered';
   const text = JSON.stringify(bad);
+  const escaped = (_, letter, rest) => `"\\u00${letter.charCodeAt(0).toString(16)}${rest}`;
   const manyKeys = { keys: Array(200).fill(keys[0].keys[0]) };
 
   test.each([
@@ -149,6 +213,10 @@ describe('an altered pack beside a good one', () => {
     ['a long stretch of prose', `${'words '.repeat(9000)}${text}`],
     ['a stream frame', `event: run_started\ndata: {"run_id":"arun_1","agent_id":"a"}\n\n${text}`],
     ['an unknown wrapper', JSON.stringify({ detail: 'ok', export: bad })],
+    [
+      'escaped names in a report',
+      `{"report":"Receipt Inspector 1",${text.slice(1).replace(/"([a-z])(\w*":)/g, escaped)}`,
+    ],
     ['the opening of a report', `{"report":"Receipt Inspector 1",${text.slice(1)}`],
   ])('is not hidden by %s', async (_, content) => {
     const { folder, save } = scratch();

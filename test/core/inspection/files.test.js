@@ -1,8 +1,9 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Inspector } from '../../../src/core/inspection/inspector';
 import { LIMITS } from '../../../src/core/limits';
-import { inspect, problemsOf, verdictsOf } from '../../support/inspect';
+import { inspect, problemsOf, trustIn, verdictsOf } from '../../support/inspect';
 import { jsonLines, scratch } from '../../support/scratch';
 import { altered, keys, packOf, receiptsOf, receiptsWith } from '../../support/story';
 
@@ -154,4 +155,15 @@ describe('limits', () => {
 
 test('JSON that cannot be read is named with its line and column', async () => {
   await expect(inspect([{ text: '{\n  "a": 1,\n}' }])).rejects.toThrow(/at line 3, column 1.*property name expected/);
+});
+
+test('a receipt from the future is judged again once its time has come', async () => {
+  const inAnHour = Date.now() + 3_600_000;
+  const path = scratch().save('receipt.json', receiptsWith({ issued_at: new Date(inAnHour).toISOString() }));
+  const inspector = new Inspector();
+  const verdict = async () => (await inspector.inspect({ inputs: [{ path }] }, trustIn({ keys }))).verdict;
+  expect(await verdict()).toBe('invalid');
+  vi.setSystemTime(inAnHour);
+  onTestFinished(() => vi.useRealTimers());
+  expect(await verdict()).toBe('verified');
 });
