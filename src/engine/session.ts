@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { getOrAdd } from '../core/collections';
 import { labelOf } from '../core/inspection/inputs';
 import { Inspector, type Trust } from '../core/inspection/inspector';
@@ -10,7 +11,7 @@ import { detailOf } from '../core/timeline/detail';
 import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
 import type { Detail, Evidence, Outlook, Overview, Page, Progress, Query } from '../protocol';
-import { watchPath } from './watch';
+import { watchKeysBeside, watchPath } from './watch';
 
 export interface Services {
   pool: Pool;
@@ -46,8 +47,10 @@ export class Session {
 
   add({ inputs, responses = [], heads = [] }: Evidence): void {
     const { evidence } = this;
-    // Giving a head again is the way to mend a mistyped one. Nothing else drops a head that was not found.
-    const kept = (evidence.heads ?? []).filter((head) => heads.length === 0 || this.holdsHead(head));
+    // Only its own correction drops a head that was not found. Any other head must not erase a cut tail.
+    const kept = (evidence.heads ?? []).filter(
+      (head) => this.holdsHead(head) || !heads.some((next) => isRetyped(head, next)),
+    );
     this.evidence = {
       ...evidence,
       inputs: [...evidence.inputs, ...inputs],
@@ -59,6 +62,10 @@ export class Session {
         'path' in input ? input.path : [],
       ),
     );
+    for (const input of this.evidence.inputs) {
+      const path = 'path' in input ? input.path : input.beside;
+      if (path) getOrAdd(this.watchers, `keys in ${dirname(path)}`, () => watchKeysBeside(path, () => this.follow()));
+    }
     this.refresh();
   }
 
@@ -199,6 +206,11 @@ export class Session {
     const files = this.evidence.inputs.slice(0, SHOWN_FILES).map(labelOf);
     this.publish({ ...overview, state, files, revision: ++this.revision });
   }
+}
+
+/** Two hashes agree in about 4 of their 64 digits by chance. */
+function isRetyped(head: string, next: string): boolean {
+  return [...head].filter((digit, at) => digit === next[at]).length >= 32;
 }
 
 /** The stack without its message, which may quote the evidence. */

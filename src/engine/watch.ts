@@ -1,5 +1,7 @@
 import { statSync, unwatchFile, watch, watchFile } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { sha256Hex } from '../core/bytes';
+import { keyFoldersBeside, keysBeside } from '../core/inspection/carriedKeys';
 
 const SETTLE_MS = 80;
 const POLL_MS = 1000;
@@ -13,14 +15,33 @@ export function watchPath(path: string, onChange: () => void): () => void {
       onChange();
     }, SETTLE_MS);
   };
-  // Polling catches what events miss: links, network drives, and a folder that is replaced.
-  watchFile(path, { interval: POLL_MS }, changed);
-  const watcher = listen(path, changed);
+  let watcher = listen(path, changed);
+  // Polling catches what events miss: links, network drives, and a folder that is replaced along with its watcher.
+  const polled = (): void => {
+    watcher?.close();
+    watcher = listen(path, changed);
+    changed();
+  };
+  watchFile(path, { interval: POLL_MS }, polled);
   return () => {
     clearTimeout(timer);
-    unwatchFile(path, changed);
+    unwatchFile(path, polled);
     watcher?.close();
   };
+}
+
+/** Calls back when the key files beside a file say something new, such as a revocation. */
+export function watchKeysBeside(path: string, onChange: () => void): () => void {
+  const read = (): string => sha256Hex(JSON.stringify(keysBeside([path])));
+  let known = read();
+  const stops = keyFoldersBeside(path).map((folder) =>
+    watchPath(folder, () => {
+      const before = known;
+      known = read();
+      if (known !== before) onChange();
+    }),
+  );
+  return () => stops.forEach((stop) => stop());
 }
 
 /** A file is watched through its folder, since editors save by replacing it. */

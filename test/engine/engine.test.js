@@ -1,6 +1,10 @@
 import { appendFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ActaLog } from '../../scripts/mint/acta';
+import { keySet } from '../../scripts/mint/keys';
 import { Peer } from '../../src/peer';
 import { built } from '../support/inspect';
 import { jsonLines, scratch } from '../support/scratch';
@@ -45,6 +49,14 @@ describe('trust', () => {
     expect(await other.call('listTrust', null)).toEqual(entries);
     await other.call('removeTrust', { ids: [entries[0].id] });
     await one.shows({ verdict: 'self-consistent' });
+  });
+
+  test('in a gateway’s key covers every agent behind it', async () => {
+    const [engine, log] = [startEngine(), new ActaLog(signer)];
+    await engine.open(file(jsonLines(['one', 'two'].map((agent_id) => log.next({ agent_id })))));
+    await engine.shows({ verdict: 'self-consistent' });
+    await engine.trust({ session: 1 });
+    await engine.shows({ verdict: 'verified' });
   });
 
   test('is not given by an offer alone', async () => {
@@ -118,17 +130,53 @@ describe('a session', () => {
     await engine.shows({ verdict: 'invalid' });
   });
 
-  test('keeps an expected head that was not found, until another is given', async () => {
+  test('keeps an expected head that was not found, until it is typed again', async () => {
+    const engine = startEngine();
+    await engine.open(file(packOf(receipts)));
+    await engine.shows({ verdict: 'self-consistent' });
+    const { head } = engine.overviews.at(-1).chains[0];
+    const mistyped = (head[0] === '0' ? '1' : '0') + head.slice(1);
+    await engine.call('add', { evidence: { inputs: [], heads: [mistyped] } });
+    await engine.shows({ verdict: 'invalid' });
+    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }] } });
+    await engine.shows({ verdict: 'invalid', files: [expect.any(String), expect.any(String)] });
+    await engine.call('add', { evidence: { inputs: [], heads: [head] } });
+    await engine.shows({ verdict: 'self-consistent' });
+  });
+
+  test('keeps a cut tail in view when another chain’s head is given', async () => {
     const engine = startEngine();
     await engine.open(file(packOf(receipts)));
     await engine.shows({ verdict: 'self-consistent' });
     const { head } = engine.overviews.at(-1).chains[0];
     await engine.call('add', { evidence: { inputs: [], heads: ['f'.repeat(64)] } });
     await engine.shows({ verdict: 'invalid' });
-    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }] } });
-    await engine.shows({ verdict: 'invalid', files: [expect.any(String), expect.any(String)] });
-    await engine.call('add', { evidence: { inputs: [], heads: [head] } });
-    await engine.shows({ verdict: 'self-consistent' });
+    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }], heads: [head] } });
+    const found = expect.objectContaining({ code: 'expected_head', state: 'pass' });
+    await engine.shows({ verdict: 'invalid', findings: expect.arrayContaining([found]) });
+  });
+
+  test('follows a folder that is replaced', async () => {
+    const [engine, { folder, save }] = [startEngine(), scratch()];
+    save('open/pack', packOf(receipts.slice(0, 1)));
+    await engine.open(join(folder, 'open'));
+    await engine.shows({ counts: [{ count: 1 }] });
+    rmSync(join(folder, 'open'), { recursive: true });
+    save('open/pack', packOf(receipts));
+    await engine.shows({ counts: [{ count: 3 }] });
+    // The poll that notices the new folder would also find an edit made before it.
+    await setTimeout(2500);
+    save('open/pack', packOf(receipts.with(1, altered(receipts[1]))));
+    await engine.shows({ verdict: 'invalid' });
+  });
+
+  test.each(['jwks.json', 'keys/jwks.json'])('takes up a revocation saved beside its file as %s', async (name) => {
+    const [engine, { save }] = [startEngine(), scratch()];
+    await engine.trust({ path: file(keys[0]) });
+    await engine.open(save('log', jsonLines(receipts)));
+    await engine.shows({ verdict: 'verified' });
+    save(name, keySet(signer.jwk({ status: 'compromised' })));
+    await engine.shows({ verdict: 'unverifiable' });
   });
 
   test('explains a selected error', async () => {
