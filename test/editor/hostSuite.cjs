@@ -9,6 +9,7 @@ const PATIENCE = 60_000;
 
 const file = (...path) => vscode.Uri.joinPath(workspace.workspaceFolders[0].uri, ...path);
 const activeTab = () => window.tabGroups.activeTabGroup.activeTab;
+const tabLabels = () => window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
 const problemsOf = ({ uri }) => languages.getDiagnostics(uri).filter(({ source }) => source === 'Receipt Inspector');
 const errorsOf = (document) => problemsOf(document).filter((one) => one.severity === vscode.DiagnosticSeverity.Error);
 
@@ -27,6 +28,13 @@ async function lensesOf({ uri }) {
 
 async function openPackAsText() {
   const document = await workspace.openTextDocument(file('sample.audit-pack.json'));
+  await window.showTextDocument(document);
+  return document;
+}
+
+/** Left hidden, unsaved text gets a tab from the workbench 800 ms later, in the middle of another test. */
+async function openUntitled(content) {
+  const document = await workspace.openTextDocument({ language: 'json', content });
   await window.showTextDocument(document);
   return document;
 }
@@ -91,7 +99,7 @@ const tests = {
 
   async 'other JSON gets nothing, even with a member named signature'() {
     for (const content of ['{ "name": "a" }', '{ "name": "add", "signature": "(a, b) => number" }']) {
-      const document = await workspace.openTextDocument({ language: 'json', content });
+      const document = await openUntitled(content);
       assert.deepEqual(await lensesOf(document), []);
       assert.deepEqual(problemsOf(document), []);
       const position = new vscode.Position(0, content.lastIndexOf('":'));
@@ -101,7 +109,7 @@ const tests = {
 
   async 'problems go when the text is no longer JSON'() {
     const content = (await openPackAsText()).getText().replace(/"action_id":\s*"/, '$&altered');
-    const document = await workspace.openTextDocument({ language: 'json', content });
+    const document = await openUntitled(content);
     await until('a problem', () => errorsOf(document).length > 0);
     await languages.setTextDocumentLanguage(document, 'plaintext');
     await until('it to go', () => problemsOf(document).length === 0);
@@ -113,23 +121,22 @@ const tests = {
       void commands.executeCommand('receiptInspector.verifyResponse', selected[0], selected);
       await until('the answer', () => activeTab()?.label === `Response: ${name}`);
     }
-    assert.equal(window.tabGroups.all.flatMap(({ tabs }) => tabs).length, 1);
+    assert.deepEqual(tabLabels(), ['Response: task.json']);
   },
 
   async 'the sample opens once, however often it is asked for'() {
     await commands.executeCommand('receiptInspector.openSample');
     await commands.executeCommand('receiptInspector.openSample');
     await until('the sample', () => activeTab()?.label.startsWith('Sample'));
-    assert.equal(window.tabGroups.activeTabGroup.tabs.length, 1);
+    assert.deepEqual(tabLabels(), [activeTab().label]);
   },
 };
 
 /** Closing everything at once would stop at a question about unsaved text. */
 async function closeEditors() {
-  const count = () => window.tabGroups.all.flatMap(({ tabs }) => tabs).length;
   await until('the editors to close', async () => {
     await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-    return count() === 0;
+    return tabLabels().length === 0;
   });
 }
 
