@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { Chain } from '../../scripts/mint/asqav';
 import { createSigner, keySet } from '../../scripts/mint/keys';
+import { holdThreads } from '../engine/holdThreads.js';
 import { jsonLines } from '../support/scratch.js';
 import { expectAttribute, expectCount, expectText, expectVerdict, inspect, press, rowsOf, useEditor } from './steps.js';
 
-/** Enough to outlast a click on any machine. */
-const RECEIPTS = 20_000;
+/** More than the first jobs of all the threads. */
+const RECEIPTS = 2000;
 
 const signer = createSigner('cancel');
 const receipt = new Chain(signer).next();
@@ -21,6 +22,7 @@ const shared = useEditor(() => ({
 
 test('Cancel leaves no verdict, and Verify Again starts afresh', async () => {
   const { editor } = shared;
+  const release = holdThreads(join(editor.extension, 'dist'));
   const view = await inspect(editor, 'long.jsonl');
   await rowsOf(view).first().waitFor();
   await press(view, 'cancel');
@@ -30,6 +32,7 @@ test('Cancel leaves no verdict, and Verify Again starts afresh', async () => {
   await expectCount(view.getByTestId('progress')).toBe(0);
   await expectCount(rowsOf(view, '[data-verdict]')).toBe(0);
 
+  release();
   writeFileSync(join(editor.folder, 'long.jsonl'), jsonLines([receipt]));
   await press(view, 'verifyAgain');
   await expectVerdict(view).toBe('self-consistent');

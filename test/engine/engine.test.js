@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
@@ -10,10 +10,11 @@ import { built } from '../support/inspect';
 import { jsonLines, scratch } from '../support/scratch';
 import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf, signer } from '../support/story';
 import { tarOf } from '../support/tar';
+import { holdThreads } from './holdThreads';
 
 /** The engine as the extension host runs it. */
-function startEngine(trustFolder = scratch().folder) {
-  const worker = new Worker(built('engine.js'), { workerData: { trustFolder } });
+function startEngine(trustFolder = scratch().folder, script = built('engine.js')) {
+  const worker = new Worker(script, { workerData: { trustFolder } });
   const overviews = [];
   const handlers = { overview: ({ overview }) => void overviews.push(overview), trustChanged() {}, log() {} };
   const peer = new Peer((message) => worker.postMessage(message), handlers);
@@ -83,15 +84,19 @@ describe('a session', () => {
   });
 
   test('gives no verdict while it works or once cancelled, and can start again', async () => {
-    const engine = startEngine();
-    await engine.open(file(packOf(receiptsOf(4000))));
+    const { folder } = scratch();
+    cpSync(built(''), folder, { recursive: true });
+    const release = holdThreads(folder);
+    const engine = startEngine(scratch().folder, join(folder, 'engine.js'));
+    await engine.open(file(packOf(receiptsOf(1000))));
     await engine.shows({ state: 'working', progress: { label: 'Verifying' } });
     const [rows] = await Promise.all([engine.rows(), engine.call('cancel', {})]);
     expect(rows.map(({ verdict }) => verdict)).toEqual(Array(100).fill(undefined));
     await engine.shows({ state: 'cancelled' });
     expect(engine.overviews.filter(({ verdict }) => verdict)).toEqual([]);
+    release();
     await engine.call('verifyAgain', {});
-    await engine.shows({ state: 'done', counts: [{ count: 4000 }] });
+    await engine.shows({ state: 'done', counts: [{ count: 1000 }] });
   });
 
   test('is not green while a response is missing', async () => {

@@ -23,8 +23,8 @@ import { Workbench } from './workbench.mjs';
 export { copyOfSample, temporaryFolder } from '../../../scripts/support/temporary.mjs';
 
 export async function startEditor({ folder = copyOfSample(), ...options } = {}) {
-  const { server, profile, page, stop } = await startSession(options);
-  const editor = Object.assign(new Workbench(page), { folder, profile, stop });
+  const { server, profile, extension, page, stop } = await startSession(options);
+  const editor = Object.assign(new Workbench(page), { folder, profile, extension, stop });
   try {
     await page.goto(workbenchUrl(server.origin, folder));
     await editor.waitForExtension();

@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { remoteUri, workbenchUrl } from '../../../scripts/support/codeServer.mjs';
 import { Failure } from '../../../scripts/support/failure.mjs';
 import { HOST_SUITE } from '../../../scripts/support/paths.mjs';
@@ -11,11 +9,10 @@ const WORKBENCH_CHATTER = /^(Resolv\w+ connection|Creating a socket|Ignoring fet
 
 /** Calls `run()` of the suite inside the extension host, in a workspace that is a copy of the sample folder. */
 export async function runHostSuite({ suite = HOST_SUITE, ...options } = {}) {
-  const { server, page, stop } = await startSession(options);
+  const { server, extension, page, stop } = await startSession(options);
   try {
-    const installed = readdirSync(server.extensions).find((name) => name.includes('receipt-inspector'));
     const url = workbenchUrl(server.origin, copyOfSample(), {
-      extensionDevelopmentPath: remoteUri(server.origin, join(server.extensions, installed)),
+      extensionDevelopmentPath: remoteUri(server.origin, extension),
       extensionTestsPath: remoteUri(server.origin, suite),
     });
     if ((await exitCodeAt(page, url)) !== 0) throw new Failure('The extension-host suite failed.');

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { startCodeServer } from '../../../scripts/support/codeServer.mjs';
 import { temporaryFolder } from '../../../scripts/support/temporary.mjs';
 import { packageExtension } from '../../../scripts/support/vsix.mjs';
@@ -34,7 +36,9 @@ export async function startSession({
     browser = await launchBrowser();
     const permissions = ['clipboard-read', 'clipboard-write'];
     const context = await browser.newContext({ viewport, deviceScaleFactor, permissions, locale: 'en-US' });
-    return { server, profile, page: await context.newPage(), stop };
+    const installed = readdirSync(server.extensions).find((name) => name.includes('receipt-inspector'));
+    const extension = join(server.extensions, installed);
+    return { server, profile, extension, page: await context.newPage(), stop };
   } catch (error) {
     await stop();
     throw error;
