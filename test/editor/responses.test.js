@@ -4,6 +4,7 @@ import { Chain, packEntry, sealPack } from '../../scripts/mint/asqav';
 import { createSigner, digestOf, keySet } from '../../scripts/mint/keys';
 import {
   activeText,
+  activeToken,
   expectAttribute,
   expectCount,
   expectText,
@@ -102,7 +103,7 @@ test('a selection in a text editor is a response', async () => {
 test('unsaved changes count', async () => {
   const { editor } = shared;
   await editor.openFile('altered.json');
-  await activeText(editor).getByText('13').dblclick();
+  await activeToken(editor, '13').dblclick();
   await editor.page.keyboard.type('12');
   await textMenu(editor, 'alice', VERIFY);
   await expectResult('altered.json', 'match');

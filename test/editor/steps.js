@@ -49,6 +49,9 @@ export const press = (view, action) => view.locator(`[data-action="${action}"]`)
 
 export const activeText = (editor) => editor.page.locator('.editor-group-container.active .view-lines');
 
+/** Until its grammar has loaded, a line is one element, and a click on it would land on some other word. */
+export const activeToken = (editor, token) => activeText(editor).getByText(token, { exact: true });
+
 /** Right-clicks some text in the active editor, and chooses an item. */
 export async function textMenu(editor, text, label) {
   await menuAt(editor, activeText(editor).getByText(text).first(), label);

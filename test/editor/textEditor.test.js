@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Chain } from '../../scripts/mint/asqav';
 import { createSigner, digestOf, keySet } from '../../scripts/mint/keys';
 import { jsonLines } from '../support/scratch.js';
-import { activeText, expectAttribute, expectCount, expectText, rowsOf, useEditor, viewOf } from './steps.js';
+import { activeToken, expectAttribute, expectCount, expectText, rowsOf, useEditor, viewOf } from './steps.js';
 
 const signer = createSigner('text');
 const chain = new Chain(signer);
@@ -27,7 +27,7 @@ test('the verdict and a squiggle follow an edit', async () => {
   const errors = page.locator('.status-bar-item-problems, [id="status.problems"]');
   await expectText(errors).toMatch(/^\s*0\b/);
 
-  await activeText(editor).getByText('"first_tool"').click();
+  await activeToken(editor, '"first_tool"').click();
   await page.keyboard.type('x');
   await expectText(lenses().first()).toMatch(/invalid/i);
   await expectText(errors).toMatch(/^\s*[1-9]/);
