@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Chain } from '../../scripts/mint/asqav';
@@ -21,11 +21,18 @@ function tarball() {
 /** Installs the last commit, and so misses changes that are not committed. */
 const gitUrl = () => `git+${pathToFileURL(ROOT)}`;
 
+/** Git refuses to read a checkout that another user owns, as one copied into a container often is. */
+function gitConfig() {
+  const path = join(temporaryFolder(), 'gitconfig');
+  writeFileSync(path, `[safe]\ndirectory = ${JSON.stringify(inRoot('.git').replaceAll(sep, '/'))}\n`);
+  return path;
+}
+
 function install(source) {
   const project = temporaryFolder();
   writeFileSync(join(project, 'package.json'), '{ "private": true }');
   // An install from git runs the scripts of development dependencies, and keytar's would fetch a binary.
-  const env = { ...process.env, npm_config_build_from_source: 'true' };
+  const env = { ...process.env, npm_config_build_from_source: 'true', GIT_CONFIG_GLOBAL: gitConfig() };
   npm(['install', '--no-audit', '--no-fund', '--prefer-offline', source], { cwd: project, env, stdio: 'pipe' });
   return join(project, 'node_modules');
 }
