@@ -5,6 +5,8 @@ import { Failure } from './failure.mjs';
 import { findOnPath, run } from './programs.mjs';
 
 const CACHE = join(homedir(), '.cache', 'receipt-inspector', 'code-server');
+/** The editor tests know this version's markup, so a new release must not arrive unasked. */
+const PACKAGE = 'code-server=4.114';
 
 /** The words of a command that runs code-server, which is installed first if need be. */
 export function findCodeServer() {
@@ -30,7 +32,7 @@ function install() {
     );
   }
   console.log(`Installing code-server in ${CACHE}…`);
-  run(micromamba, ['create', '-y', '--quiet', '-p', CACHE, '--override-channels', '-c', 'conda-forge', 'code-server']);
+  run(micromamba, ['create', '-y', '--quiet', '-p', CACHE, '--override-channels', '-c', 'conda-forge', PACKAGE]);
   const command = condaCommand(CACHE);
   if (!command) throw new Failure(`micromamba left no code-server in ${CACHE}. Delete that folder and try again.`);
   return command;
