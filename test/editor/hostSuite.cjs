@@ -32,10 +32,19 @@ async function openPackAsText() {
   return document;
 }
 
-/** Left hidden, unsaved text gets a tab from the workbench 800 ms later, in the middle of another test. */
+let untitledCount = 0;
+
+/**
+ * Left hidden, unsaved text gets a tab from the workbench 800 ms later, in the middle of another test.
+ * Each has its own name, since "Untitled-1" is reissued while the last of that name may still be closing.
+ */
 async function openUntitled(content) {
-  const document = await workspace.openTextDocument({ language: 'json', content });
+  const document = await workspace.openTextDocument(
+    file(`unsaved-${++untitledCount}.json`).with({ scheme: 'untitled' }),
+  );
   await window.showTextDocument(document);
+  await insert(document, 0, content);
+  assert.equal(document.languageId, 'json');
   return document;
 }
 
@@ -143,6 +152,10 @@ async function closeEditors() {
 exports.run = async () => {
   // In a browser the workbench saves by itself, and an edit could not be reverted.
   await workspace.getConfiguration('files').update('autoSave', 'off', vscode.ConfigurationTarget.Global);
+  // A late guess at the language of unsaved text would undo a test's choice.
+  await workspace
+    .getConfiguration('workbench.editor')
+    .update('languageDetection', false, vscode.ConfigurationTarget.Global);
   const failed = [];
   for (const [name, test] of Object.entries(tests)) {
     try {
