@@ -1,5 +1,4 @@
 // Runs inside the extension host, of code-server or of desktop VS Code, on a copy of the sample folder.
-/* eslint-disable @typescript-eslint/no-require-imports -- the extension host loads a suite with `require` */
 const assert = require('node:assert/strict');
 const { setTimeout: delay } = require('node:timers/promises');
 const vscode = require('vscode');
