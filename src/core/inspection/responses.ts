@@ -94,8 +94,9 @@ function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonl
   };
 }
 
-/** The files whose whole content has a result digest whose signature holds. */
+/** The files that match, as a whole, a result digest whose signature holds. */
 function findBound(digested: readonly Digested[], files: readonly EvidenceFile[], keyring: Keyring): Set<Source> {
+  if (digested.length === 0) return new Set();
   const isTrusted = (fingerprint = ''): boolean => keyring.trusted.recordsOf(fingerprint).length > 0;
   const signed = files.flatMap((file) => summariesOf(file).map((summary) => ({ source: file.source, summary })));
   // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.

@@ -73,7 +73,7 @@ type Framed = Pick<FramedDocument, 'frame' | 'members'>;
 
 const NO_MEMBERS: Framed['members'] = new Map();
 
-/** All but the commas between runs and the outer white space passes through the strict parser, which alone decides what is JSON. */
+/** Each run passes through the strict parser, inside the brackets of the value that it was cut from. */
 class Framer {
   private hasDuplicates = false;
   private ordersDiffer = false;
