@@ -44,7 +44,8 @@ function jsonCauses({ frame, hasDuplicates }: FramedDocument): string[] {
 }
 
 function syntaxCauses(text: string): string[] {
-  if (!/^\s*[{[]/.test(text)) return [];
+  // JSON is often saved under a Markdown fence or a comment.
+  if (!/^\s*((```|\/\/|#).*\s+)?[{[]/.test(text.slice(0, 1000))) return [];
   const { reason, offset } = findSyntaxError(text);
   const { line, column } = placeRange({ line: 0, column: 0 }, text, { start: offset, end: offset }).start;
   return [`It is not JSON (${reason}, at line ${line + 1}, column ${column + 1}), so it was compared as text.`];

@@ -168,6 +168,8 @@ describe('a mismatch', () => {
     ['{"a":"[1,\\":2","b":0.5,"c":-7}', /-7 may have been/],
     ['{"a":"x","a":"y"}', /repeats/],
     ['{\n "a": tru }', /not JSON.*line 2, column 7/],
+    ['```json\n{}\n```', /not JSON.*line 1/],
+    ['// saved by hand\r\n{}', /not JSON.*comment/],
     [Buffer.from('\ufeff{}', 'utf16le'), /UTF-16/],
     [Buffer.of(0xe9), /not UTF-8/],
     ['caf\ufffd', /U\+FFFD/],
