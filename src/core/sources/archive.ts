@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { extract } from 'tar-stream';
+import { extract, type Header } from 'tar-stream';
 import { InputError, LIMITS } from '../limits';
 import { formatCount } from '../text/visible';
 import type { Listing } from './folder';
@@ -70,13 +70,12 @@ async function copyEntries(entries: ReturnType<typeof extract>, source: Source, 
       throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
     }
     if (offset + size > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
+    if (unpacksDifferently(entry.header)) archive.damaged = true;
     // A link replaces an earlier file when unpacked. A hard link to its own name is how tar writes a file named twice.
     const isNew = type !== 'directory' && !(type === 'link' && normalised(linkname ?? '') === name);
     if (isNew && names.size === names.add(name).size) archive.repeated.push(name);
     if (type !== 'file' && type !== 'contiguous-file') {
-      // tar unpacks an entry of an unknown type as a file.
-      if (!type) archive.damaged = true;
-      else if (isNew) archive.skipped.push(name);
+      if (type && isNew) archive.skipped.push(name);
       entry.resume();
       continue;
     }
@@ -90,6 +89,12 @@ async function copyEntries(entries: ReturnType<typeof extract>, source: Source, 
     archive.files.push({ name: `${source.name}/${name}`, store, offset: start, size: offset - start, stamp });
   }
   return end;
+}
+
+/** tar takes an unknown type for a file, a link's body for further entries, and a sparse file's name from elsewhere. */
+function unpacksDifferently({ type, size = 0, pax }: Partial<Header>): boolean {
+  const mayHaveSize = type === 'file' || type === 'contiguous-file' || type === 'directory';
+  return !type || (size > 0 && !mayHaveSize) || Object.keys(pax ?? {}).some((name) => name.startsWith('GNU.sparse.'));
 }
 
 function normalised(name: string): string {

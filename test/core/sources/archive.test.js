@@ -78,6 +78,16 @@ describe.each([
     expect(await open(encode(bytes), compressed)).toMatchObject({ contents: [['x/a', '1']], damaged: true });
   });
 
+  test('marks a link with a body as damage, since tar would read entries from it', async () => {
+    const bytes = await tar(['2', 'body'], ['a', '1']);
+    [bytes[0], bytes[156]] = [bytes[156], bytes[0]];
+    expect(await open(encode(bytes), compressed)).toMatchObject({ skipped: ['0'], damaged: true });
+  });
+
+  test('marks a sparse file as damage, since tar would give it another name', async () => {
+    expect((await read([{ name: 'b', pax: { 'GNU.sparse.name': 'a' } }, '2'])).damaged).toBe(true);
+  });
+
   test('writes no file, whatever an entry is named', async () => {
     const { folder, save } = scratch();
     save('temporary/keep', '');
