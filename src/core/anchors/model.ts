@@ -24,4 +24,6 @@ export interface ProvenTime {
   time: number;
   /** Completes "proved by …". */
   by: string;
+  /** How much later it may truly have been, in milliseconds. */
+  margin?: number;
 }

@@ -62,7 +62,7 @@ function compareBlocks({ blocks }: Attestations, headers: BlockHeader[]): Findin
   return {
     state: 'pass',
     message: 'The OpenTimestamps proof leads from this receipt to a Bitcoin block header that you supplied.',
-    proof: { provenTime, tolerance: BLOCK_TIME_TOLERANCE },
+    proof: { provenTime: { ...provenTime, margin: BLOCK_TIME_TOLERANCE }, tolerance: BLOCK_TIME_TOLERANCE },
   };
 }
 

@@ -42,8 +42,8 @@ export async function judge(
   for (const entry of entries) {
     const { attempt, issuedAt, provenTime } = entry.summary ?? {};
     entry.signer = attempt && signers.get(attempt);
-    if (entry.signer)
-      entry.checks.push(...checkKeyStatus(entry.signer, { claimed: issuedAt, proven: provenTime?.time }, revoked));
+    const proven = provenTime && provenTime.time + (provenTime.margin ?? 0);
+    if (entry.signer) entry.checks.push(...checkKeyStatus(entry.signer, { claimed: issuedAt, proven }, revoked));
   }
   await pace.rest();
   markTwins(entries);

@@ -31,7 +31,8 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
       const isRepeat = isLinked(entry) && seen.has(entry.summary.identity);
       if (isLinked(entry) && !isRepeat) {
         const { previous, hash } = entry.summary.link;
-        const goesOnFromRepeat = previous && before?.summary?.link?.hash === previous && !followed.has(previous);
+        const goesOnFromRepeat =
+          previous && before?.summary?.link?.hash === previous && !followed.has(identityAt(previous, byHash));
         const line = goesOnFromRepeat ? before : beforeRepeats;
         const check =
           entry.part.layout === 'sequence'
@@ -39,18 +40,23 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
             : checkInBundle(entry, line, start, byHash);
         if (check) entry.checks.push(check);
         if (previous) predecessors.set(hash, byHash.has(previous) ? previous : (line?.summary?.link?.hash ?? ''));
-        if (previous) followed.add(previous);
+        if (previous) followed.add(identityAt(previous, byHash));
         seen.add(entry.summary.identity);
       }
       before = entry;
       if (!isRepeat) beforeRepeats = entry;
     }
   }
-  checkForks(linked);
+  checkForks(linked, byHash);
   return summarise(byHash, predecessors);
 }
 
 type ByHash = ReadonlyMap<string, Linked>;
+
+/** Copies of a receipt with other unsigned members have other hashes, and are still one receipt. */
+function identityAt(hash: string, byHash: ByHash): string {
+  return byHash.get(hash)?.summary.identity ?? hash;
+}
 
 function checkInLog(
   entry: Linked,
@@ -77,21 +83,19 @@ function checkInLog(
 
 /** Moving the lines after a gap to the front would pass the gap off as the start of the log. */
 function checkFirstLine(entry: Linked, start: Linked | undefined): Check {
-  if (!start || !(timeOf(start) < timeOf(entry))) return startsEarlier(entry);
-  const message = `Its predecessor is not here, though ${nameOf(start, entry)} is older: lines may have been moved to hide a gap.`;
+  if (!start || start.summary.identity === entry.summary.identity) return startsEarlier(entry);
+  const message = `Its predecessor is not here, though ${nameOf(start, entry)} is no newer: lines may have been moved to hide a gap.`;
   return unchecked('chain', message, entry.summary.link.at, 'Ask for the whole log, in its own order.');
 }
 
-function timeOf({ summary }: Linked): number {
-  return summary.issuedAt ?? 0;
-}
-
 /** Outside a log's order nothing disproves either branch, and two writers may have raced. */
-function checkForks(linked: readonly Linked[]): void {
+function checkForks(linked: readonly Linked[], byHash: ByHash): void {
   const hasLinkProblem = ({ checks }: Entry): boolean =>
     checks.some((check) => check.code === 'chain' && isProblem(check));
   const following = linked.filter((entry) => entry.summary.link.previous && !entry.twin && !hasLinkProblem(entry));
-  for (const [entry, rival] of rivalsBy(following, ({ summary }) => summary.link.previous as string)) {
+  for (const [entry, rival] of rivalsBy(following, ({ summary }) =>
+    identityAt(summary.link.previous as string, byHash),
+  )) {
     const message = `It has the same predecessor as ${nameOf(rival, entry)}, so the chain forks.`;
     entry.checks.push(unchecked('chain', message, entry.summary.link.at, 'Ask for the receipt log itself.'));
   }
@@ -99,6 +103,7 @@ function checkForks(linked: readonly Linked[]): void {
 
 /** Only the earliest receipt may point outside a bundle, wherever in it that receipt stands. */
 function startOfBundle(lines: readonly Linked[]): Linked | undefined {
+  const timeOf = ({ summary }: Linked): number => summary.issuedAt ?? 0;
   const isOpen = ({ summary }: Linked): number => Number(summary.link.previous !== null);
   const present = new Set(lines.map(({ summary }) => summary.link.hash));
   return lines
@@ -133,8 +138,7 @@ function payloadLink({ summary }: Linked): Check {
 }
 
 function summarise(byHash: ByHash, predecessors: ReadonlyMap<string, string>): Chain[] {
-  // By identity, so that a copy with other unsigned members ends no chain of its own.
-  const followed = new Set([...predecessors.values()].map((hash) => byHash.get(hash)?.summary.identity));
+  const followed = new Set([...predecessors.values()].map((hash) => identityAt(hash, byHash)));
   const counted = new Set<string>();
   const chains: Chain[] = [];
   for (const last of byHash.values()) {

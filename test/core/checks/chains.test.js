@@ -116,6 +116,7 @@ describe('an ACTA chain', () => {
   const bundle = (...receipts) => ({ format: 'scopeblind:audit-bundle', receipts });
   const failure = { type: 'scopeblind.signing_failure.v1', previousReceiptHash: digestOf(a1) };
   const rival = linked(digestOf(a1), { decision: 'deny' });
+  const copy = { ...a1, extra: 1 };
   const early = linked(undefined, { spec: 'draft-farley-acta-signed-receipts-01' });
 
   test.each([
@@ -133,6 +134,13 @@ describe('an ACTA chain', () => {
     ['with the lines after a gap moved to the front', [log(a4, a1, a2)], DANGLING],
     ['with a gap between its lines and a list', [log(a4, [a2])], DANGLING],
     ['with a fork behind a repeated line', [log(a1, a2, a1, rival)], BROKEN],
+    ['with a fork from a copy', [log(a1, a2, copy, linked(digestOf(copy), { decision: 'deny' }))], BROKEN],
+    [
+      'in a bundle with a fork from a copy',
+      [bundle(a1, a2, copy, linked(digestOf(copy), { decision: 'deny' }))],
+      DANGLING,
+    ],
+    ['with a gap moved to the front, at one instant', [log(linked(digestOf(a3)), a1)], DANGLING],
     ['with a fork between two files', [log(a1, a2), log(a1, rival)], DANGLING],
     ['in a bundle with a fork', [bundle(a1, a2, rival)], DANGLING],
     ['with a link to the payload alone', [log(a1, linked(digestOf(a1.payload)))], BROKEN],
@@ -153,7 +161,7 @@ describe('an ACTA chain', () => {
   ])('%s', async (_, files, outcome) => expect(await outcomeOf(files, trust)).toBe(outcome));
 
   test.each([
-    ['a log', log(a1, a2, { ...a1, extra: 1 })],
+    ['a log', log(a1, a2, copy)],
     ['a bundle', bundle(a1, a2, { ...a2, extra: 1 })],
   ])('in %s gains no call and no chain from a copy with another unsigned member', async (_, file) => {
     const { entries, chains } = await inspect([file], trust);

@@ -3,8 +3,8 @@ import { actaKeySet, ActaLog } from '../../../scripts/mint/acta';
 import { Chain, commitmentOf, flatReceipt, messageEntry, packEntry } from '../../../scripts/mint/asqav';
 import { canonicalBytes } from '../../../scripts/mint/encoding';
 import { createSigner, keySet } from '../../../scripts/mint/keys';
-import { createAuthority } from '../../../scripts/mint/timestamps';
-import { readAuthorities } from '../../../src/core/anchors/trustFiles';
+import { bitcoinProof, createAuthority } from '../../../scripts/mint/timestamps';
+import { readAuthorities, readBlockHeaders } from '../../../src/core/anchors/trustFiles';
 import { inspect, verdictsOf } from '../../support/inspect';
 import {
   alice,
@@ -217,6 +217,19 @@ describe('a key’s status', () => {
     test('a receipt passes only if it is proved older than the revocation', async () => {
       expect(await outcomeOf([stamped(AFTER)], trust)).toBe('verified');
       expect(await outcomeOf([stamped('2026-11-05T00:00:01Z')], trust)).toBe(DOUBTED);
+    });
+
+    test.each([
+      [120, 'verified'],
+      [119, DOUBTED],
+    ])('a block dated %i minutes before the revocation gives %s', async (minutes, outcome) => {
+      const envelope = receipt();
+      const time = new Date(Date.parse(AFTER) - minutes * 60_000);
+      const { value, headers } = bitcoinProof(commitmentOf(envelope), 900_000, time);
+      const anchored = { ...envelope, anchors: [{ type: 'opentimestamps', value }] };
+      expect(await outcomeOf([anchored], { ...trust, headers: readBlockHeaders(JSON.stringify(headers)) })).toBe(
+        outcome,
+      );
     });
 
     test('a backdated token is invalid', async () => {
