@@ -32,7 +32,12 @@ export function watchPath(path: string, onChange: () => void): () => void {
 
 /** Calls back when the key files beside a file say something new, such as a revocation. */
 export function watchKeysBeside(path: string, onChange: () => void): () => void {
-  const read = (): string => sha256Hex(JSON.stringify(keysBeside([path])));
+  const read = (): string =>
+    sha256Hex(
+      keysBeside([path])
+        .map((key) => sha256Hex(JSON.stringify({ ...key, bytes: undefined })))
+        .join(),
+    );
   let known = read();
   const stops = keyFoldersBeside(path).map((folder) =>
     watchPath(folder, () => {
