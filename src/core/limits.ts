@@ -2,14 +2,16 @@ const MiB = 1024 * 1024;
 
 export const LIMITS = {
   fileBytes: 4096 * MiB,
-  /** Receipts in one body of evidence, and files in one archive or folder. */
+  /** Receipts in one body of evidence, as many facts of runs and disclosed fields, and files in one archive or folder. */
   items: 1_000_000,
   receiptBytes: 16 * MiB,
   nesting: 200,
-  /** JSON values held at once, at up to 200 bytes each. V8 also takes quadratic time for an object of 2²³ members. */
+  /** JSON values held at once, at up to about 300 bytes each. V8 also takes quadratic time for an object of 2²³ members. */
   values: 8_000_000,
   /** Anything else that is read whole: a response, a run export, a key file, a pack's own members. */
   documentBytes: 256 * MiB,
+  /** The own members of all the packs in one body of evidence. */
+  containerBytes: 1024 * MiB,
 } as const;
 
 /** Input that cannot be used at all. The message is written for the user. */

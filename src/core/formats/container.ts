@@ -13,6 +13,7 @@ export interface Container {
   /** With an empty list in place of the receipts. */
   members: JsonObject;
   keys: PublicKey[];
+  size: { bytes: number; values: number };
   /** Why its members cannot be relied on. */
   problem?: Check;
 }
@@ -35,6 +36,7 @@ export function readContainer(document: JsonDocument): Container {
     kind: isPack ? 'pack' : 'merkle_root' in members ? 'merkle' : 'bundle',
     members,
     keys: keysIn({ jwks: members.jwks, verification: members.verification }),
+    size: { bytes: document.text.length, values: document.values },
     problem:
       findRepeatedMember(document) ??
       findAmbiguousValue(document, members, [], keepsItsDigits) ??
@@ -88,9 +90,13 @@ export function mappedSignatureIds(members: JsonObject): string[] {
 
 /** The manifest's layout is not public, so any mention of a key counts. */
 export function namesInRevocations(members: JsonObject): string[] {
-  const namesIn = (value: Json | undefined): string[] =>
-    typeof value === 'string' ? [value] : (isObject(value) ? Object.values(value) : itemsOf(value)).flatMap(namesIn);
-  return namesIn(members.revocation_manifest);
+  const names: string[] = [];
+  const collect = (value: Json | undefined): void => {
+    if (typeof value === 'string') names.push(value);
+    else (isObject(value) ? Object.values(value) : itemsOf(value)).forEach(collect);
+  };
+  collect(members.revocation_manifest);
+  return names;
 }
 
 /** How the client compliance bundle writes an entry before hashing it. */

@@ -12,6 +12,7 @@ import { unchecked } from '../verdict';
 import type { Batch, Context } from './examine';
 import type { SharedContext } from './jobs';
 import { inLanes, type Runner } from './pool';
+import { factsIn, tooManyFacts } from './recognise';
 
 const BATCH_RECORDS = 64;
 const VIEW_RECORDS = 128;
@@ -42,6 +43,7 @@ export class Examination {
   private readonly texts = new Map<string, string>();
   private readonly paths = new Map<string, JsonPath>();
   private next = 0;
+  private facts = 0;
 
   constructor(private readonly context: Context) {}
 
@@ -142,7 +144,8 @@ export class Examination {
       const attempts = new Map<Attempt, Attempt>();
       readings.forEach((reading, at) => {
         if (reading.kind === 'receipt') this.shrink(reading.summary, attempts);
-        part.readings[indexes[at] as number] = reading;
+        const isTooMany = factsIn(reading) > 0 && (this.facts += factsIn(reading)) > LIMITS.items;
+        part.readings[indexes[at] as number] = isTooMany ? tooManyFacts(reading.hash) : reading;
       });
       if (canonical) seal?.add(indexes[0] as number, indexes.length, canonical);
       else seal?.abandon();

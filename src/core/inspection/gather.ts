@@ -10,7 +10,7 @@ import { formatCount } from '../text/visible';
 import { note } from '../verdict';
 import { keysBeside, keysOf, SAVE_AS_UTF8 } from './carriedKeys';
 import { labelOf, type Input, type Opened, type Opener } from './inputs';
-import { toPart } from './parts';
+import { hold, toPart, type Held } from './parts';
 import { headOf, isOwnReport, isStream, isUtf16, mayHoldEvidence, packagingOf } from './sniff';
 
 export interface Request {
@@ -39,6 +39,8 @@ export interface Gathered {
   carried: PublicKey[];
   /** The files that the user named, archives included. */
   named: Source[];
+  /** The paths of named files that also lie in a named folder. */
+  namedMembers: Set<string | undefined>;
   checks: FileCheck[];
   /** The folders that were listed. */
   folders: string[];
@@ -80,6 +82,7 @@ class Gatherer {
     reports: [],
     carried: [],
     named: [],
+    namedMembers: new Set(),
     folders: [],
     checks: [],
     failures: [],
@@ -88,6 +91,7 @@ class Gatherer {
   /** The named files whose neighbours may be key files. */
   readonly paths: string[] = [];
   private readonly seen = new Set<string | Source>();
+  private readonly held: Held = { bytes: 0, values: 0 };
   private records = 0;
 
   constructor(
@@ -104,8 +108,8 @@ class Gatherer {
       if (source && !members) await this.addFile(source, false);
       for (const member of members ?? []) {
         // More is asked of a named file, so one that also lies in a named folder is read in its own turn.
-        if (this.namedPaths.has(pathOf(member))) continue;
-        await this.attempt(member, this.found.failures, () => this.addFile(member, true));
+        if (this.namedPaths.has(pathOf(member))) this.found.namedMembers.add(pathOf(member));
+        else await this.attempt(member, this.found.failures, () => this.addFile(member, true));
         if (pace.due) await pace.rest();
       }
     });
@@ -146,7 +150,10 @@ class Gatherer {
     // A folder can be named, and also lie in one that is.
     if (this.seen.size === this.seen.add(pathOf(source) ?? source).size) return;
     const earlier = this.surroundings.earlier.get(source.name);
-    if (earlier?.source.stamp === source.stamp) return this.add(source, isMember, earlier.parts);
+    if (earlier?.source.stamp === source.stamp) {
+      for (const { container } of earlier.parts) hold(container, this.held);
+      return this.add(source, isMember, earlier.parts);
+    }
     const head = headOf(source);
     const keys = keysOf(source, head);
     if (keys.length > 0) {
@@ -170,7 +177,7 @@ class Gatherer {
     this.add(
       source,
       isMember,
-      sections.map((section) => toPart(source, section)),
+      sections.map((section) => toPart(source, section, this.held)),
     );
   }
 

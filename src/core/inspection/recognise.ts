@@ -8,6 +8,7 @@ import { membersOf } from '../json/value';
 import { LIMITS } from '../limits';
 import type { Span } from '../sources/scan';
 import type { Reader } from '../sources/source';
+import { formatCount } from '../text/visible';
 import { unchecked, type Check } from '../verdict';
 import { holdsSignedReceipt, resemblesReceipt } from './sniff';
 
@@ -53,15 +54,29 @@ export function recognise(reader: Reader, { start, end, damage }: Span, setting:
   const text = decodeUtf8(bytes);
   if (text === undefined) return damaged(bytes.toString('latin1'), 'It is not UTF-8 text.');
   if (setting.syntax === 'stream' && holdsSignedReceipt(text)) return { found: unread(hash, 'receipt', ODD_LAYOUT) };
-  if (setting.syntax) return { found: readText(text, hash, setting.syntax) };
+  if (setting.syntax) return { found: withinLimit(readText(text, hash, setting.syntax)) };
   try {
     const document = parseJson(text);
-    const found = readDocument(document, hash, setting);
+    const found = withinLimit(readDocument(document, hash, setting));
     return { document, found: isLarge && found.kind === 'receipt' ? unread(hash, 'receipt', TOO_LARGE) : found };
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     return damaged(text, `It is not valid JSON: ${error.message}.`, error.offset);
   }
+}
+
+/** One record can hold any number of these, and each is kept like a receipt. */
+export function factsIn(found: Reading | Recognised['found']): number {
+  return found.kind === 'activity' ? found.facts.length : found.kind === 'openings' ? found.openings.length : 0;
+}
+
+export function tooManyFacts(hash: string): Extract<Reading, { kind: 'unread' }> {
+  const message = `With it, there are more than the limit of ${formatCount(LIMITS.items)} calls, scans and disclosed fields.`;
+  return { kind: 'unread', hash, check: unchecked('limit', message), resembles: 'receipt' };
+}
+
+function withinLimit(found: Recognised['found']): Recognised['found'] {
+  return factsIn(found) > LIMITS.items ? tooManyFacts(found.hash) : found;
 }
 
 function readText(text: string, hash: string, syntax: Part['syntax']): Recognised['found'] {

@@ -1,9 +1,9 @@
 // Decides which of the gathered files are responses.
-import { signatureHolds, type EvidenceFile, type Summary } from '../checks/evidence';
+import { signatureHolds, type EvidenceFile, type Reading, type Summary } from '../checks/evidence';
 import type { Keyring } from '../keys/keyring';
 import type { Candidate } from '../responses/candidates';
 import type { Digested } from '../responses/coverage';
-import type { Source } from '../sources/source';
+import { pathOf, type Source } from '../sources/source';
 import { visible } from '../text/visible';
 import type { Gathered } from './gather';
 import { labelOf } from './inputs';
@@ -35,14 +35,18 @@ export async function findResponses(
   const failures = gathered.responseFailures.map(({ message }) => message);
   const filesIn = (role: Role): EvidenceFile[] => files.filter((file) => roles.get(file) === role);
   const unreadable = gathered.failures.flatMap(({ member }) => member ?? []);
-  const certain = new Set([...gathered.responses, ...sourcesOf(filesIn('other').filter(({ isMember }) => isMember))]);
+  const isAmongOthers = ({ isMember, source }: EvidenceFile): boolean =>
+    isMember || gathered.namedMembers.has(pathOf(source));
+  const certain = new Set([...gathered.responses, ...sourcesOf(filesIn('other').filter(isAmongOthers))]);
   if (certain.size === 0 && files.length + keyFiles.length + unreadable.length + reports.length < 2) {
     return { digested: [], areSupplied: false, bound: new Set(), setAside: [], failures };
   }
 
   const summaries = files.flatMap(summariesOf);
   const hasBinders = summaries.some((summary) => summary.resultDigest && isSigned(summary));
-  const { strays, setAside } = hasBinders ? sortTheRest(gathered, filesIn('companion')) : { strays: [], setAside: [] };
+  const { strays, setAside } = hasBinders
+    ? sortTheRest(gathered, filesIn('companion'), keyring)
+    : { strays: [], setAside: [] };
   for (const source of strays) certain.add(source);
   const mayBeResponse = (file: EvidenceFile): boolean =>
     file.source.size <= LARGEST_SIGNED_RESPONSE || !summariesOf(file).some(isSigned);
@@ -78,7 +82,7 @@ function sourcesOf(files: readonly { source: Source }[]): Source[] {
  * An altered response can look like anything. A checksum reads as a key, and any object with a `result_digest` as a
  * signing request, so such files count as responses unless they play a part in the evidence.
  */
-function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonly EvidenceFile[]) {
+function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonly EvidenceFile[], keyring: Keyring) {
   const used = new Set<string | undefined>(files.flatMap(summariesOf).map(({ attempt }) => attempt?.heldBy));
   for (const { container } of files.flatMap(({ parts }) => parts)) {
     for (const { fingerprint } of container?.keys ?? []) used.add(fingerprint);
@@ -86,18 +90,23 @@ function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonl
   const rest = [...keyFiles, ...companions].filter(({ isMember }) => isMember);
   const playsPart = (file: (typeof rest)[number]): boolean =>
     'keys' in file
-      ? file.keys.some(({ fingerprint }) => used.has(fingerprint))
-      : readingsOf(file).some(({ kind }) => kind === 'activity' || kind === 'openings');
+      ? file.keys.some(({ fingerprint }) => used.has(fingerprint) || keyring.trusts(fingerprint))
+      : readingsOf(file).some(isOfRunOrLog);
   return {
     strays: sourcesOf(rest.filter((file) => !playsPart(file))),
     setAside: [...sourcesOf(rest.filter(playsPart)), ...reports],
   };
 }
 
+/** Of the unsigned records that tell of one call, only the lines of a log have a time. */
+function isOfRunOrLog(reading: Reading): boolean {
+  return reading.kind === 'receipt' ? reading.summary.issuedAt !== undefined : reading.kind !== 'unread';
+}
+
 /** The files that match, as a whole, a result digest whose signature holds. */
 function findBound(digested: readonly Digested[], files: readonly EvidenceFile[], keyring: Keyring): Set<Source> {
   if (digested.length === 0) return new Set();
-  const isTrusted = (fingerprint = ''): boolean => keyring.trusted.recordsOf(fingerprint).length > 0;
+  const isTrusted = (fingerprint = ''): boolean => keyring.trusts(fingerprint);
   const signed = files.flatMap((file) => summariesOf(file).map((summary) => ({ source: file.source, summary })));
   // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.
   const guarded = new Set(

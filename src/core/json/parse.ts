@@ -15,6 +15,8 @@ export interface JsonDocument {
   text: string;
   /** Where a name is repeated, the last member stands. */
   value: Json;
+  /** About how many values it holds. */
+  values: number;
   hasDuplicates: boolean;
   /** Whether `value` holds any `SpelledNumber`. */
   hasSpellings: boolean;
@@ -27,9 +29,12 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** Below this, Python writes an exponent and ECMAScript may not. So every such number is a spelled one. */
 const SMALL = 1e-4;
 
-/** `JSON.parse`, plus what it hides: repeated names, the spelling of numbers, and a size past the limits. */
-export function parseJson(text: string): JsonDocument {
-  const document = readDocument(text);
+/**
+ * `JSON.parse`, plus what it hides: repeated names, the spelling of numbers, and a size past the limits.
+ * `heldValues` are those of other documents that stay in memory beside it.
+ */
+export function parseJson(text: string, heldValues = 0): JsonDocument {
+  const document = readDocument(text, heldValues);
   if (document) return document;
   // The engine's own message quotes the text, which may be a private key.
   const { reason, offset } = findSyntaxError(text);
@@ -47,8 +52,8 @@ export function tryParseJson(text: string | undefined): JsonDocument | undefined
 }
 
 /** Undefined for a text that is not JSON. Throws past a limit. */
-export function readDocument(text: string): JsonDocument | undefined {
-  const { members, marked, spellings } = survey(text);
+export function readDocument(text: string, heldValues = 0): JsonDocument | undefined {
+  const { members, values, marked, spellings } = survey(text, heldValues);
   let root: Json[];
   try {
     root = [JSON.parse(marked) as Json];
@@ -59,6 +64,7 @@ export function readDocument(text: string): JsonDocument | undefined {
   return {
     text,
     value: root[0] ?? null,
+    values,
     hasDuplicates,
     hasSpellings: spellings.length > 0,
     hasEscapes: text.includes('\\') || !text.isWellFormed(),
@@ -77,20 +83,21 @@ export function checkValues(count: number, offset: number): void {
 
 interface Survey {
   members: number;
+  values: number;
   spellings: SpelledNumber[];
   /** The text with `1e-20`, `2e-20` and so on in place of the spellings. No other number in it is that small. */
   marked: string;
 }
 
 /** Counts members, and takes out each number whose spelling matters. */
-function survey(text: string): Survey {
+function survey(text: string, heldValues: number): Survey {
   const spellings: SpelledNumber[] = [];
   const pieces: string[] = [];
   let marked = '';
   let copied = 0;
   let members = 0;
   let depth = 0;
-  let values = 0;
+  let values = heldValues;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 0x22) at = closingQuote(text, at);
@@ -123,7 +130,7 @@ function survey(text: string): Survey {
       at = end - 1;
     }
   }
-  return { members, spellings, marked: marked + pieces.join('') + text.slice(copied) };
+  return { members, values: values - heldValues, spellings, marked: marked + pieces.join('') + text.slice(copied) };
 }
 
 /** Has no trailing zero, and cannot be small. */

@@ -124,6 +124,10 @@ export class Keyring {
     return uniqueBy(keys, (key) => key.fingerprint);
   }
 
+  trusts(fingerprint: string): boolean {
+    return this.trusted.recordsOf(fingerprint).length > 0;
+  }
+
   /** The one trusted key that goes by this `kid`, if there is just one. */
   trustedByKid(kid: string | undefined): PublicKey | undefined {
     const [key, ...others] = ALGORITHM_NAMES.flatMap((algorithm) => this.trusted.find(algorithm, 'kid', kid, 2));

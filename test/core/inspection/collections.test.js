@@ -141,6 +141,14 @@ test.each(['', { error: 'unauthorized' }])('a named file of %j counts, before or
     expect((await inspect(order, { keys })).verdict).toBe('unverifiable');
 });
 
+test('an altered response leaves a gap though it is named as well as its folder', async () => {
+  const folder = FORMS.folder([
+    ['pack', pack],
+    ['response', { rows: [3] }],
+  ]);
+  expect(tallyOf(await inspect([folder, join(folder, 'response')], { keys }))).toMatchObject({ missing: 2 });
+});
+
 describe('an archive', () => {
   test('with two entries of one name is reported', async () => {
     const inspection = await inspect(
@@ -249,6 +257,18 @@ describe('an honest folder stays verified', () => {
       { keys },
     );
     expect([inspection.verdict, tallyOf(inspection)]).toEqual(['verified', { matched: 1, missing: 0, unclaimed: 0 }]);
+  });
+
+  test.each([
+    ['a decision log', { v: 2, tool: 'Bash', decision: 'deny', request_id: 'r1', timestamp: 1 }],
+    ['trusted keys that signed nothing here', keySet(stranger)],
+  ])('with no gap beside %s', async (_, content) => {
+    const folder = FORMS.folder([
+      ['pack', pack],
+      ['other', content],
+    ]);
+    const inspection = await inspect([folder], { keys: [...keys, keySet(stranger)] });
+    expect([inspection.verdict, tallyOf(inspection)]).toEqual(['verified', undefined]);
   });
 
   test.each(['report.html', 'report.json'])('with no gap once %s is saved in it', async (name) => {
