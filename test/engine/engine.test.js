@@ -135,11 +135,15 @@ describe('a session', () => {
     await engine.shows({ verdict: 'invalid' });
   });
 
-  test('keeps an expected head that was not found, until it is typed again', async () => {
+  async function openChain() {
     const engine = startEngine();
     await engine.open(file(packOf(receipts)));
     await engine.shows({ verdict: 'self-consistent' });
-    const { head } = engine.overviews.at(-1).chains[0];
+    return { engine, head: engine.overviews.at(-1).chains[0].head };
+  }
+
+  test('keeps an expected head that was not found, until it is typed again', async () => {
+    const { engine, head } = await openChain();
     const mistyped = (head[0] === '0' ? '1' : '0') + head.slice(1);
     await engine.call('add', { evidence: { inputs: [], heads: [mistyped] } });
     await engine.shows({ verdict: 'invalid' });
@@ -150,10 +154,7 @@ describe('a session', () => {
   });
 
   test('keeps a cut tail in view when another chain’s head is given', async () => {
-    const engine = startEngine();
-    await engine.open(file(packOf(receipts)));
-    await engine.shows({ verdict: 'self-consistent' });
-    const { head } = engine.overviews.at(-1).chains[0];
+    const { engine, head } = await openChain();
     await engine.call('add', { evidence: { inputs: [], heads: ['f'.repeat(64)] } });
     await engine.shows({ verdict: 'invalid' });
     await engine.call('add', { evidence: { inputs: [{ path: file('{}') }], heads: [head] } });

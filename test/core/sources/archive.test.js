@@ -1,13 +1,12 @@
 import { readdirSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { pack } from 'tar-stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../../src/core/limits';
 import { unpack } from '../../../src/core/sources/archive';
 import { readRange } from '../../../src/core/sources/source';
 import { scratch } from '../../support/scratch';
+import { tarOf } from '../../support/tar';
 import { sourceOf } from './memory';
 
 vi.mock('../../../src/core/limits', async (original) => {
@@ -15,14 +14,7 @@ vi.mock('../../../src/core/limits', async (original) => {
   return { ...limits, LIMITS: { ...limits.LIMITS, fileBytes: 4 * 2 ** 20, items: 10 } };
 });
 
-function tar(...entries) {
-  const archive = pack();
-  for (const [header, content = ''] of entries) {
-    archive.entry(typeof header === 'string' ? { name: header } : header, content);
-  }
-  archive.finalize();
-  return buffer(archive);
-}
+const tar = (...entries) => tarOf(entries);
 
 async function open(bytes, compressed, signal) {
   const { files, close, ...rest } = await unpack(sourceOf(bytes, 'x'), compressed, signal);
