@@ -49,7 +49,7 @@ export class Session {
     const { evidence } = this;
     // Only its own correction drops a head that was not found. Any other head must not erase a cut tail.
     const kept = (evidence.heads ?? []).filter(
-      (head) => this.holdsHead(head) || !heads.some((next) => isRetyped(head, next)),
+      (head) => !heads.some((next) => isRetyped(head, next)) || this.holdsHead(head),
     );
     this.evidence = {
       ...evidence,

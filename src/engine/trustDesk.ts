@@ -1,8 +1,7 @@
-import { isWithdrawn } from '../core/checks/keyStatus';
 import { groupBy } from '../core/collections';
 import type { Inspection, Trust } from '../core/inspection/inspector';
 import { InputError } from '../core/limits';
-import { ownerOf, type PublicKey } from '../core/keys/key';
+import { isWithdrawn, ownerOf, type PublicKey } from '../core/keys/key';
 import { visible } from '../core/text/visible';
 import { formatTime } from '../core/time';
 import { isProblem } from '../core/verdict';

@@ -3,9 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import type { Authority, BlockHeader } from '../core/anchors/model';
 import { decodeBase64, sha256Hex } from '../core/bytes';
-import { isWithdrawn } from '../core/checks/keyStatus';
 import type { Trust } from '../core/inspection/inspector';
-import { createKey, type KeyDetails, type PublicKey } from '../core/keys/key';
+import { createKey, isWithdrawn, type KeyDetails, type PublicKey } from '../core/keys/key';
 
 export type Trusted =
   | { kind: 'key'; key: PublicKey }

@@ -2,6 +2,7 @@ import { statSync, unwatchFile, watch, watchFile } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { sha256Hex } from '../core/bytes';
 import { keyFoldersBeside, keysBeside } from '../core/inspection/carriedKeys';
+import { recordId } from '../core/keys/key';
 
 const SETTLE_MS = 80;
 const POLL_MS = 1000;
@@ -35,7 +36,7 @@ export function watchKeysBeside(path: string, onChange: () => void): () => void 
   const read = (): string =>
     sha256Hex(
       keysBeside([path])
-        .map((key) => sha256Hex(JSON.stringify({ ...key, bytes: undefined })))
+        .map((key) => sha256Hex(recordId(key)))
         .join(),
     );
   let known = read();

@@ -4,8 +4,6 @@ import { formatTime, parseTime } from '../time';
 import { fail, isProblem, pass, unchecked, type Check } from '../verdict';
 import type { Signer } from './signer';
 
-export { isWithdrawn };
-
 export interface Times {
   /** The signer's own word. */
   claimed?: number;

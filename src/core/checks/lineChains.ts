@@ -21,7 +21,7 @@ export function checkLineChains(linked: readonly Linked[], all: readonly Entry[]
   // By file, so that a stray list between two lines cannot give a log a fresh start.
   for (const inFile of groupBy(all, (entry) => entry.file).values()) {
     const lines = inFile.filter(({ summary }) => !summary || summary.link?.order === 'line');
-    const start = startOfBundle(lines.filter(isLinked));
+    const start = startOfFile(lines.filter(isLinked));
     const seen = new Set<string>();
     const followed = new Set<string>();
     let before: Entry | undefined;
@@ -101,8 +101,8 @@ function checkForks(linked: readonly Linked[], byHash: ByHash): void {
   }
 }
 
-/** Only the earliest receipt may point outside a bundle, wherever in it that receipt stands. */
-function startOfBundle(lines: readonly Linked[]): Linked | undefined {
+/** Only the earliest receipt may point outside a file, wherever in it that receipt stands. */
+function startOfFile(lines: readonly Linked[]): Linked | undefined {
   const timeOf = ({ summary }: Linked): number => summary.issuedAt ?? 0;
   const isOpen = ({ summary }: Linked): number => Number(summary.link.previous !== null);
   const present = new Set(lines.map(({ summary }) => summary.link.hash));

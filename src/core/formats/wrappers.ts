@@ -12,6 +12,8 @@ interface Found {
 
 type Read = (record: JsonObject, document: JsonDocument) => Receipt | undefined;
 
+export const WRAPPING_MEMBERS = ['signed_envelope', 'credentialSubject', 'data', 'receipt', 'asqav.receipt'];
+
 const WRAPPED = note('structure', 'It lies inside a wrapper, whose other members are not signed.');
 const RIVALLED = unchecked('structure', 'Its wrapper also holds a different receipt, which is not checked.', []);
 
@@ -46,9 +48,7 @@ function statesOtherValues({ signed: stated }: Receipt, { signed }: Receipt): bo
 
 /** Where exports, credentials, events, manifests and spans embed a receipt. */
 function* wrappedIn(record: JsonObject): Generator<[JsonPath, Json | undefined]> {
-  for (const name of ['signed_envelope', 'credentialSubject', 'data', 'receipt', 'asqav.receipt']) {
-    yield [[name], record[name]];
-  }
+  for (const name of WRAPPING_MEMBERS) yield [[name], record[name]];
   yield [['data', 'receipt'], membersOf(record.data).receipt];
   yield [['attributes'], membersOf(record.attributes)['asqav.receipt']];
   for (const { key, value } of itemsOf(record.attributes).map(membersOf)) {

@@ -22,6 +22,12 @@ export interface Responses {
   failures: string[];
 }
 
+/** A receipt, and the file that it is in. */
+interface Filed {
+  source: Source;
+  summary: Summary;
+}
+
 /** Hashing every large pack beside another as a response would double the work. */
 const LARGEST_SIGNED_RESPONSE = 1024 * 1024;
 
@@ -42,19 +48,23 @@ export async function findResponses(
     return { digested: [], areSupplied: false, bound: new Set(), setAside: [], failures };
   }
 
-  const summaries = files.flatMap(summariesOf);
-  const hasBinders = summaries.some((summary) => summary.resultDigest && isSigned(summary));
+  const receipts = files.flatMap((file) => summariesOf(file).map((summary) => ({ source: file.source, summary })));
+  const signed = receipts.filter(signatureHolds);
+  const binders = signed.filter(({ summary }) => summary.resultDigest);
+  const hasBinders = binders.length > 0;
+  const companions = filesIn('companion');
   const { strays, setAside } = hasBinders
-    ? sortTheRest(gathered, filesIn('companion'), keyring)
+    ? sortTheRest(gathered, companions, receipts, keyring)
     : { strays: [], setAside: [] };
   for (const source of strays) certain.add(source);
-  const mayBeResponse = (file: EvidenceFile): boolean =>
-    file.source.size <= LARGEST_SIGNED_RESPONSE || !summariesOf(file).some(isSigned);
+  const signedFiles = new Set(sourcesOf(signed));
+  const mayBeResponse = ({ source }: EvidenceFile): boolean =>
+    source.size <= LARGEST_SIGNED_RESPONSE || !signedFiles.has(source);
   const lookalikes = hasBinders
     ? [...sourcesOf(files.filter(mayBeResponse)), ...unreadable, ...sourcesOf(keyFiles), ...reports]
     : [];
   const sources = [...new Set([...certain, ...sourcesOf(filesIn('other')), ...lookalikes])];
-  const hasDigests = summaries.some(({ resultDigest, argumentsDigest }) => resultDigest ?? argumentsDigest);
+  const hasDigests = receipts.some(({ summary }) => summary.resultDigest ?? summary.argumentsDigest);
   const found = await digest(hasDigests ? sources : []);
   const digested = sources.map((source): Digested => {
     const candidates = found.get(source) ?? [];
@@ -63,12 +73,9 @@ export async function findResponses(
   });
 
   // A run export stays in the timeline even if a receipt binds it.
-  const companions = new Set(sourcesOf(filesIn('companion')));
-  const bound = findBound(
-    digested.filter(({ source }) => !companions.has(source)),
-    files,
-    keyring,
-  );
+  const staying = new Set(sourcesOf(companions));
+  const bindable = digested.filter(({ source }) => !staying.has(source));
+  const bound = findBound(bindable, binders, receipts, keyring);
   const named = new Set(gathered.named);
   const areSupplied = certain.size > 0 || [...bound].some((source) => !named.has(source));
   return { digested, areSupplied, bound, setAside, failures };
@@ -82,8 +89,13 @@ function sourcesOf(files: readonly { source: Source }[]): Source[] {
  * An altered response can look like anything. A checksum reads as a key, and any object with a `result_digest` as a
  * signing request, so such files count as responses unless they play a part in the evidence.
  */
-function sortTheRest({ files, keyFiles, reports }: Gathered, companions: readonly EvidenceFile[], keyring: Keyring) {
-  const used = new Set<string | undefined>(files.flatMap(summariesOf).map(({ attempt }) => attempt?.heldBy));
+function sortTheRest(
+  { files, keyFiles, reports }: Gathered,
+  companions: readonly EvidenceFile[],
+  receipts: readonly Filed[],
+  keyring: Keyring,
+) {
+  const used = new Set<string | undefined>(receipts.map(({ summary }) => summary.attempt?.heldBy));
   for (const { container } of files.flatMap(({ parts }) => parts)) {
     for (const { fingerprint } of container?.keys ?? []) used.add(fingerprint);
   }
@@ -104,32 +116,31 @@ function isOfRunOrLog(reading: Reading): boolean {
 }
 
 /** The files that match, as a whole, a result digest whose signature holds. */
-function findBound(digested: readonly Digested[], files: readonly EvidenceFile[], keyring: Keyring): Set<Source> {
+function findBound(
+  digested: readonly Digested[],
+  binders: readonly Filed[],
+  receipts: readonly Filed[],
+  keyring: Keyring,
+): Set<Source> {
   if (digested.length === 0) return new Set();
   const isTrusted = (fingerprint = ''): boolean => keyring.trusts(fingerprint);
-  const signed = files.flatMap((file) => summariesOf(file).map((summary) => ({ source: file.source, summary })));
   // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.
   const guarded = new Set(
     sourcesOf(
-      signed.filter(({ summary: { attempt } }) => [attempt?.heldBy, ...(attempt?.failedUnder ?? [])].some(isTrusted)),
+      receipts.filter(({ summary: { attempt } }) => [attempt?.heldBy, ...(attempt?.failedUnder ?? [])].some(isTrusted)),
     ),
   );
-  const boundBy = (binders: typeof signed): Set<Source> => {
-    const digestsOf = (some: typeof signed) => new Set(some.map(({ summary }) => summary.resultDigest));
-    const all = digestsOf(binders);
-    const trusted = digestsOf(binders.filter(({ summary }) => isTrusted(summary.attempt?.heldBy)));
+  const boundBy = (vouching: readonly Filed[]): Set<Source> => {
+    const digestsOf = (some: readonly Filed[]) => new Set(some.map(({ summary }) => summary.resultDigest));
+    const all = digestsOf(vouching);
+    const trusted = digestsOf(vouching.filter(({ summary }) => isTrusted(summary.attempt?.heldBy)));
     const isBound = ({ source, candidates }: Digested): boolean =>
       candidates.some(({ result, digest }) => result === 'match' && (guarded.has(source) ? trusted : all).has(digest));
     return new Set(sourcesOf(digested.filter(isBound)));
   };
-  const binders = signed.filter(({ summary }) => summary.resultDigest && isSigned(summary));
   const boundByAny = boundBy(binders);
   // A receipt that is itself only a response vouches for nothing.
   return boundBy(binders.filter(({ source }) => !boundByAny.has(source)));
-}
-
-function isSigned(summary: Summary): boolean {
-  return signatureHolds({ summary });
 }
 
 function summariesOf(file: EvidenceFile): Summary[] {

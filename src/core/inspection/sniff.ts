@@ -1,12 +1,15 @@
 // Quick looks at a file's bytes, to decide how to read it.
 import { startsAsUtf16 } from '../bytes';
 import { looksLikeStream } from '../formats/cortex';
+import { WRAPPING_MEMBERS } from '../formats/wrappers';
 import { readRange, type Source } from '../sources/source';
 
 const RECEIPT_MEMBER =
   /"(payload|signature_(b64|id|envelope)|message_b64|bundle_(digest|signature)|receipt_count|previousReceiptHash|issuer_id|server_timestamp|committed_fields_root)"\s*:/;
 /** Wrappers may hold a receipt as a string, in which every quote is escaped. */
-const RECEIPT_IN_STRING = /"(signed_envelope|credentialSubject|data|receipt|asqav\.receipt|stringValue)"\s*:\s*"\s*\{/;
+const RECEIPT_IN_STRING = new RegExp(
+  String.raw`"(${WRAPPING_MEMBERS.join('|').replaceAll('.', '\\.')}|stringValue)"\s*:\s*"\s*\{`,
+);
 /** An escape can spell any member's name. Writers have no other use for these. */
 const ESCAPED_NAME = /\\u00(3\d|5f|[67][\da-e]|6f)/i;
 const EVIDENCE_MEMBER =

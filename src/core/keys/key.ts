@@ -72,6 +72,11 @@ export function ownKid({ kid, agent, organization, issuer }: KeyDetails): string
   return kid === 'generated' || namesOrganization ? undefined : kid;
 }
 
+/** The same for two records that say the same of one key. The fingerprint stands for the bytes. */
+export function recordId(key: PublicKey): string {
+  return JSON.stringify({ ...key, bytes: undefined });
+}
+
 export function isWithdrawn({ status, revokedAt, revocationReason }: KeyDetails): boolean {
   return (
     revokedAt !== undefined ||

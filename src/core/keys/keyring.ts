@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy, uniqueBy } from '../collections';
-import { ALGORITHM_NAMES, isWithdrawn, ownKid, type Algorithm, type PublicKey } from './key';
+import { ALGORITHM_NAMES, isWithdrawn, ownKid, recordId, type Algorithm, type PublicKey } from './key';
 
 /** Who a receipt says signed it. Only `kid` and `algorithm` may lie outside the signed bytes. */
 export interface SignerClaim {
@@ -104,9 +104,9 @@ export class Keyring {
   readonly carried: KeyIndex;
 
   constructor({ trusted, carried }: KeyLists) {
-    this.trusted = new KeyIndex(withoutRepeats(trusted), TRIED.trusted);
+    this.trusted = new KeyIndex(uniqueBy(trusted, recordId), TRIED.trusted);
     // Counted apart, so that harmless descriptions cannot crowd out a revocation.
-    const described = groupBy(withoutRepeats(carried), (key) => `${key.fingerprint} ${isWithdrawn(key)}`);
+    const described = groupBy(uniqueBy(carried, recordId), (key) => `${key.fingerprint} ${isWithdrawn(key)}`);
     const kept = [...described.values()].flatMap((records) => records.slice(0, CARRIED_DESCRIPTIONS));
     this.carried = new KeyIndex(kept, TRIED.carried);
   }
@@ -133,8 +133,4 @@ export class Keyring {
     const [key, ...others] = ALGORITHM_NAMES.flatMap((algorithm) => this.trusted.find(algorithm, 'kid', kid, 2));
     return key && others.length === 0 && ownKid(key) !== undefined ? key : undefined;
   }
-}
-
-function withoutRepeats(keys: readonly PublicKey[]): PublicKey[] {
-  return uniqueBy(keys, (key) => JSON.stringify({ ...key, bytes: 0 }));
 }

@@ -18,6 +18,10 @@ export interface Candidate {
 
 const BEST_FIRST: Candidate['result'][] = ['match', 'part-match', 'ambiguous'];
 
+export function bestFirst(a: Candidate, b: Candidate): number {
+  return BEST_FIRST.indexOf(a.result) - BEST_FIRST.indexOf(b.result);
+}
+
 /**
  * Every digest that the file could stand for, best result first, one entry per digest. With `wanted`, returns only
  * wanted digests and stops at the first whole match.
@@ -37,7 +41,7 @@ export function selectCandidates(candidates: Iterable<Candidate>, wanted?: Reado
     found.push(candidate);
     if (wanted && candidate.result === 'match') break;
   }
-  found.sort((a, b) => BEST_FIRST.indexOf(a.result) - BEST_FIRST.indexOf(b.result));
+  found.sort(bestFirst);
   return uniqueBy(found, ({ digest }) => digest);
 }
 

@@ -1,6 +1,6 @@
 import type { Entry } from '../checks/evidence';
 import type { Source } from '../sources/source';
-import type { Candidate } from './candidates';
+import { bestFirst, type Candidate } from './candidates';
 
 export interface Digested {
   source: Source;
@@ -22,12 +22,6 @@ export interface Coverage {
   tally?: { matched: number; missing: number; unclaimed: Source[] };
 }
 
-const RANK = { match: 0, 'part-match': 1, ambiguous: 2 };
-
-export function isBetter(candidate: Candidate, than: Candidate | undefined): boolean {
-  return !than || RANK[candidate.result] < RANK[than.result];
-}
-
 export function signedResultDigest({ summary }: Entry): string | undefined {
   return summary?.signing === 'signed' ? summary.resultDigest : undefined;
 }
@@ -47,7 +41,8 @@ export function coverResponses(entries: readonly Entry[], files: readonly Digest
   const best = new Map<string, Binding>();
   for (const { source, candidates } of files) {
     for (const candidate of candidates) {
-      if (isBetter(candidate, best.get(candidate.digest)?.candidate)) best.set(candidate.digest, { source, candidate });
+      const known = best.get(candidate.digest);
+      if (!known || bestFirst(candidate, known.candidate) < 0) best.set(candidate.digest, { source, candidate });
     }
   }
   const claimed = new Set<string | undefined>();

@@ -53,7 +53,7 @@ function digestInStyle(
   let rounding: string | undefined;
   const writeAndWatch = (number: SpelledNumber): string => {
     const written = write(number);
-    isStandard &&= written === NUMBERS.rounded(number);
+    isStandard &&= write === NUMBERS.rounded || written === NUMBERS.rounded(number);
     if (!rounding && written !== number.text && number.rounds) {
       rounding = `The file has ${visible(number.text, 40)}, which was hashed as ${written}.`;
     }
