@@ -6,13 +6,14 @@ import typescript from 'typescript-eslint';
 /** Data flows down this list. A layer imports only from its own line and those above it. */
 const LAYERS = [
   ['json', 'text'],
-  ['sources', 'keys'],
-  ['formats'],
-  ['checks', 'anchors'],
+  ['model', 'sources', 'keys'],
+  ['formats', 'traces', 'policies'],
+  ['verify', 'anchors'],
   ['responses'],
+  ['intake'],
   ['inspection'],
   ['timeline'],
-  ['report'],
+  ['match', 'report', 'editing'],
 ];
 
 const NETWORK = {
@@ -33,6 +34,7 @@ function laterThan(index) {
   const later = LAYERS.slice(index + 1).flat();
   return {
     regex: `^\\.\\.?/(\\.\\./)*(${later.join('|')})/`,
+    allowTypeImports: true,
     message: 'Data flows one way: see docs/architecture.md.',
   };
 }

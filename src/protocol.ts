@@ -1,15 +1,17 @@
 // Every message between the webview, the extension host and the engine thread. `Peer` carries them.
-import type { Request as Evidence } from './core/inspection/gather';
-import type { Input } from './core/inspection/inputs';
-import type { Annotations } from './core/report/annotations';
+import type { Request as Evidence } from './core/intake/collectInputs';
+import type { Input } from './core/intake/inputs';
+import type { Annotations } from './core/editing/annotations';
 import type { LineRange } from './core/sources/lines';
-import type { Action, Detail, MatchAnswer, Overview, Page, Place, Query } from './core/timeline/view';
+import type { Action, Detail, Overview, Page, Place, Query } from './core/timeline/view';
+import type { MatchAnswer } from './core/match/view';
 
 export type { Annotations, Evidence, Input };
+export type * from './core/match/view';
 export type * from './core/timeline/view';
-export type { Basis, Outcome, Passage, Stage } from './core/calls';
+export type { Basis, Outcome, Passage, Stage } from './core/model/calls';
 export type { Field, MarkedText, Marks, Piece } from './core/text/marked';
-export type { CheckState, Verdict } from './core/verdict';
+export type { CheckState, Verdict } from './core/model/verdict';
 
 /** Questions about one timeline. The extension host passes the webview's on to the engine. */
 export interface TimelineApi {

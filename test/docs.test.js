@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { USAGE } from '../src/cli/options';
-import { OUTCOMES } from '../src/core/calls';
-import { CHECK_CODES } from '../src/core/checkCodes';
+import { OUTCOMES } from '../src/core/model/calls';
+import { CHECK_CODES } from '../src/core/model/checkCodes';
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 const missingFrom = (page, words) => words.filter((word) => !read(`docs/${page}`).includes(word));

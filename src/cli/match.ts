@@ -1,11 +1,11 @@
-import { responseFrom } from '../core/inspection/inputs';
+import { responseFrom } from '../core/intake/inputs';
 import type { Inspection } from '../core/inspection/inspector';
 import { INLINE } from '../core/inspection/pool';
 import { safeJson } from '../core/report/json';
-import { matchResponse } from '../core/report/match';
+import { matchResponse } from '../core/match/matchResponse';
 import { plural } from '../core/text/visible';
 import { TONES } from '../core/timeline/findings';
-import type { MatchAnswer } from '../core/timeline/view';
+import type { MatchAnswer } from '../core/match/view';
 import type { Options } from './options';
 import { asLines, banner, paint, print, withProgress } from './terminal';
 

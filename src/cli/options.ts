@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { readHead } from '../core/bytes';
 import type { Trust } from '../core/inspection/inspector';
-import { readTrustFile } from '../core/inspection/trustFiles';
+import { readTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
 import { cite, visible } from '../core/text/visible';
 

@@ -1,4 +1,4 @@
-import { isDenial } from '../core/calls';
+import { isDenial } from '../core/model/calls';
 import type { Inspection } from '../core/inspection/inspector';
 import { timeJson, withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
@@ -9,7 +9,7 @@ import { detailOf } from '../core/timeline/detail';
 import { TONES } from '../core/timeline/findings';
 import { buildItems, type Item } from '../core/timeline/items';
 import { rowOf } from '../core/timeline/rows';
-import { isProblem } from '../core/verdict';
+import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
 

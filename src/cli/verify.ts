@@ -1,7 +1,7 @@
-import { checksOf, nameOf, type Entry, type EvidenceFile } from '../core/checks/evidence';
+import { checksOf, nameOf, type Entry, type EvidenceFile } from '../core/model/evidence';
 import { getOrAdd } from '../core/collections';
 import type { Inspection } from '../core/inspection/inspector';
-import { describePlace } from '../core/inspection/locate';
+import { describePlace } from '../core/intake/locate';
 import { verifyJson } from '../core/report/json';
 import { hasResponseGap, summarise, type Summary } from '../core/report/summary';
 import { writeReport } from '../core/report/write';
@@ -10,7 +10,7 @@ import { LineCounter } from '../core/sources/lines';
 import { capitalised, formatCount, plural, visible } from '../core/text/visible';
 import { findingsOf, TONES } from '../core/timeline/findings';
 import type { Finding } from '../core/timeline/view';
-import { isProblem } from '../core/verdict';
+import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, MARKS, paint, print } from './terminal';
 

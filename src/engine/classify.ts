@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { decodeUtf8 } from '../core/bytes';
 import { readRecord } from '../core/formats/record';
-import { sourceOf } from '../core/inspection/inputs';
-import { headOf, mayHoldEvidence, packagingOf, resemblesReceipt } from '../core/inspection/sniff';
+import { sourceOf } from '../core/intake/inputs';
+import { headOf, mayHoldEvidence, packagingOf, resemblesReceipt } from '../core/intake/quickTests';
 import { tryParseJson } from '../core/json/parse';
 import { itemsOf, membersOf } from '../core/json/value';
 import { readRange, unlessUnreadable } from '../core/sources/source';

@@ -1,14 +1,14 @@
 import { getHeapStatistics } from 'node:v8';
 import { getOrAdd } from '../core/collections';
-import { responseFrom } from '../core/inspection/inputs';
+import { responseFrom } from '../core/intake/inputs';
 import { Inspector } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
-import { readAnyTrustFile } from '../core/inspection/trustFiles';
+import { readAnyTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
 import { Pace } from '../core/pace';
-import { annotate } from '../core/report/annotations';
+import { annotate } from '../core/editing/annotations';
 import { toMarkdown } from '../core/report/markdown';
-import { explainMember } from '../core/report/members';
+import { explainMember } from '../core/editing/hovers';
 import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
@@ -17,7 +17,7 @@ import { compare, inspectOnce, runnerFor, search } from './matching';
 import { collectGarbage } from './memory';
 import { LARGEST_SHOWN, sourceAt } from './places';
 import { Session, type Services } from './session';
-import { carriedSigners, TrustDesk } from './trustDesk';
+import { carriedSigners, TrustOffers } from './trustOffers';
 import type { TrustStore } from './trustStore';
 import { watchPath } from './watch';
 
@@ -30,8 +30,8 @@ export function createEngine(
   pool: Pool,
   tell: Peer<EngineEvents, EngineApi>['tell'],
 ): Handlers<EngineApi> {
-  const desk = new TrustDesk(store);
-  const services: Services = { pool, trust: () => desk.trust, log: (line) => tell('log', { line }) };
+  const offers = new TrustOffers(store);
+  const services: Services = { pool, trust: () => offers.trust, log: (line) => tell('log', { line }) };
   const sessions = new Map<number, Session>();
   /** Kept between edits, so that only the edited receipt is checked again. */
   const documents = new Map<string, Inspector>();
@@ -111,7 +111,7 @@ export function createEngine(
       const inspector = getOrAdd(documents, key, () => new Inspector(pool));
       documents.delete(key);
       try {
-        return annotate(await inspector.inspect({ inputs: [{ name, text, beside: path }] }, desk.trust, { signal }));
+        return annotate(await inspector.inspect({ inputs: [{ name, text, beside: path }] }, offers.trust, { signal }));
       } catch (error) {
         if (error instanceof InputError) return undefined;
         throw error;
@@ -123,14 +123,14 @@ export function createEngine(
     explainMember: ({ text, offset }) => explainMember(text, offset),
 
     async offerTrust(from) {
-      if ('path' in from) return desk.offer(readAnyTrustFile(from.path));
-      return desk.offer({ keys: carriedSigners(await inspectionOf(from.session)), authorities: [], headers: [] });
+      if ('path' in from) return offers.offer(readAnyTrustFile(from.path));
+      return offers.offer({ keys: carriedSigners(await inspectionOf(from.session)), authorities: [], headers: [] });
     },
     trust({ offer, ids }) {
-      desk.accept(offer, ids);
+      offers.accept(offer, ids);
       followTrust();
     },
-    listTrust: () => desk.list(),
+    listTrust: () => offers.list(),
     removeTrust({ ids }) {
       store.remove(ids);
       followTrust();

@@ -1,9 +1,9 @@
-import type { Entry } from '../core/checks/evidence';
-import { responseFrom } from '../core/inspection/inputs';
+import type { Entry } from '../core/model/evidence';
+import { responseFrom } from '../core/intake/inputs';
 import { Inspector, type Inspection } from '../core/inspection/inspector';
 import { INLINE, type Runner } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
-import { matchResponse } from '../core/report/match';
+import { matchResponse } from '../core/match/matchResponse';
 import { pathOf, type Source } from '../core/sources/source';
 import type { CallOptions } from '../peer';
 import type { Input, MatchAnswer } from '../protocol';

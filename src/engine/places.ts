@@ -1,6 +1,6 @@
 import type { Inspection } from '../core/inspection/inspector';
-import { locate, wrapperAt } from '../core/inspection/locate';
-import { rereadText } from '../core/inspection/reread';
+import { locate, wrapperAt } from '../core/intake/locate';
+import { rereadText } from '../core/intake/reread';
 import { rangeOf } from '../core/json/positions';
 import { InputError } from '../core/limits';
 import { placeRange } from '../core/sources/lines';

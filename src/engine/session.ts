@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { getOrAdd } from '../core/collections';
-import { labelOf } from '../core/inspection/inputs';
+import { labelOf } from '../core/intake/inputs';
 import { Inspector, type Trust } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
@@ -10,7 +10,7 @@ import { BLANK_OVERVIEW } from '../core/timeline/blank';
 import { detailOf } from '../core/timeline/detail';
 import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
-import type { Detail, Evidence, Outlook, Overview, Page, Progress, Query } from '../protocol';
+import type { Detail, Evidence, EvidenceOverview, Overview, Page, Progress, Query } from '../protocol';
 import { watchKeysBeside, watchPath } from './watch';
 
 export interface Services {
@@ -28,7 +28,7 @@ const WATCHED_FOLDERS = 1000;
 export class Session {
   timeline?: Timeline;
   private inspector: Inspector;
-  private settled: Outlook = BLANK_OVERVIEW;
+  private settled: EvidenceOverview = BLANK_OVERVIEW;
   private state: Overview['state'] = 'working';
   private revision = 0;
   private running: Promise<void> = Promise.resolve();
@@ -201,7 +201,7 @@ export class Session {
     }
   }
 
-  private show(state: Overview['state'], overview: Outlook): void {
+  private show(state: Overview['state'], overview: EvidenceOverview): void {
     this.state = state;
     const files = this.evidence.inputs.slice(0, SHOWN_FILES).map(labelOf);
     this.publish({ ...overview, state, files, revision: ++this.revision });

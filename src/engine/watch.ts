@@ -1,7 +1,7 @@
 import { statSync, unwatchFile, watch, watchFile } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { sha256Hex } from '../core/bytes';
-import { keyFoldersBeside, keysBeside } from '../core/inspection/carriedKeys';
+import { keyFoldersBeside, keysBeside } from '../core/intake/carriedKeys';
 import { recordId } from '../core/keys/key';
 
 const SETTLE_MS = 80;

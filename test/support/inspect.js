@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { checksOf } from '../../src/core/checks/evidence';
+import { checksOf } from '../../src/core/model/evidence';
 import { Inspector } from '../../src/core/inspection/inspector';
-import { readTrustFile } from '../../src/core/inspection/trustFiles';
+import { readTrustFile } from '../../src/core/intake/trustFiles';
 import { readKeyFile } from '../../src/core/keys/keyFile';
-import { isProblem } from '../../src/core/verdict';
+import { isProblem } from '../../src/core/model/verdict';
 
 export const built = (name) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
 

@@ -2,7 +2,7 @@ import { decodeBase64 } from '../bytes';
 import { isObject, type Json, type JsonPath } from '../json/value';
 import { cite } from '../text/visible';
 import { formatDuration } from '../time';
-import { fail, note, pass, type Check } from '../verdict';
+import { fail, note, pass, type Check } from '../model/verdict';
 import { Commitment } from './commitment';
 import type { Finding, Proof } from './finding';
 import type { ProvenTime, TimeTrust } from './model';

@@ -1,4 +1,4 @@
-import type { CheckState } from '../verdict';
+import type { CheckState } from '../model/verdict';
 import type { ProvenTime } from './model';
 
 /** What one anchor shows. An anchor is optional, so it never leaves a receipt `unchecked`. */

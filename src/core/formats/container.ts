@@ -4,8 +4,8 @@ import type { JsonDocument } from '../json/parse';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../json/value';
 import { createKey, type PublicKey } from '../keys/key';
 import { keysIn } from '../keys/keyFile';
-import { unchecked, type Check } from '../verdict';
-import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from './ambiguity';
+import { unchecked, type Check } from '../model/verdict';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from './common/ambiguity';
 
 /** The object around a list of receipts. */
 export interface Container {

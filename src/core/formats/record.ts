@@ -2,19 +2,19 @@ import { bareDigest, prefixedDigest } from '../bytes';
 import type { JsonDocument } from '../json/parse';
 import { isObject, membersOf, textOf, type JsonObject, type JsonPath } from '../json/value';
 import { COMMITTED, readActa } from './acta/read';
-import { readOpenings } from './acta/openings';
+import { readDisclosures } from './acta/disclosures';
 import { GENESIS, readAsqav } from './asqav/read';
 import { isFlat } from './asqav/shapes';
-import { readCortex, type CortexFact } from './cortex';
+import { readCortex, type CortexFact } from '../traces/cortex';
 import { foreignFormatOf } from './foreign';
-import type { Opening, Receipt } from './receipt';
+import type { Disclosure, Receipt } from '../model/receipt';
 import { readUnsigned } from './unsigned';
 import { findReceipt } from './wrappers';
 
 export type Content =
   | { kind: 'receipt'; receipt: Receipt; path: JsonPath }
   | { kind: 'activity'; facts: CortexFact[] }
-  | { kind: 'openings'; openings: Opening[] }
+  | { kind: 'disclosures'; disclosures: Disclosure[] }
   | { kind: 'foreign'; name: string }
   | { kind: 'unknown'; name?: string };
 
@@ -28,8 +28,8 @@ export function readRecord(document: JsonDocument, now: number): Content {
   if (found) return { kind: 'receipt', ...found };
   const facts = readCortex(record);
   if (facts) return { kind: 'activity', facts };
-  const openings = readOpenings(record, document);
-  if (openings) return { kind: 'openings', openings };
+  const disclosures = readDisclosures(record, document);
+  if (disclosures) return { kind: 'disclosures', disclosures };
   const unsigned = readUnsigned(record, document);
   if (unsigned) return { kind: 'receipt', receipt: unsigned, path: [] };
   const isError = record.error != null || record.detail != null || record.ok === false;

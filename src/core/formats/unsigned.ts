@@ -3,11 +3,11 @@ import { rfc8785 } from '../json/canonical';
 import type { JsonDocument } from '../json/parse';
 import { membersOf, numberOf, textOf, type JsonObject } from '../json/value';
 import { parseTime } from '../time';
-import { note } from '../verdict';
+import { note } from '../model/verdict';
 import * as acta from './acta/call';
-import { findAmbiguousValue, keepsItsDigits } from './ambiguity';
+import { findAmbiguousValue, keepsItsDigits } from './common/ambiguity';
 import * as asqav from './asqav/call';
-import type { Receipt, ReceiptFacts } from './receipt';
+import type { Receipt, ReceiptFacts } from '../model/receipt';
 
 const LAST_DATE = 8.64e15;
 

@@ -1,9 +1,9 @@
 import { ASQAV, writeJson } from '../json/canonical';
 import { tryParseJson, type JsonDocument } from '../json/parse';
 import { isObject, itemsOf, membersOf, type Json, type JsonObject, type JsonPath } from '../json/value';
-import { note, unchecked } from '../verdict';
-import { findRepeatedMember } from './ambiguity';
-import type { Receipt } from './receipt';
+import { note, unchecked } from '../model/verdict';
+import { findRepeatedMember } from './common/ambiguity';
+import type { Receipt } from '../model/receipt';
 
 interface Found {
   receipt: Receipt;
@@ -37,7 +37,7 @@ export function findReceipt(record: JsonObject, document: JsonDocument, read: Re
 
   const { receipt, path } = first;
   const repeated = findRepeatedMember(document);
-  if (repeated) return { receipt: { ...receipt, signature: undefined, excuse: repeated }, path };
+  if (repeated) return { receipt: { ...receipt, signature: undefined, blocker: repeated }, path };
   isRivalled ||= own !== undefined && statesOtherValues(own, receipt);
   return { receipt: { ...receipt, checks: [...receipt.checks, isRivalled ? RIVALLED : WRAPPED] }, path };
 }

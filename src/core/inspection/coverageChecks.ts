@@ -1,7 +1,7 @@
 import type { Coverage } from '../responses/coverage';
 import { formatCount, listOf, plural } from '../text/visible';
-import { note, pass, type Check } from '../verdict';
-import { labelOf } from './inputs';
+import { note, pass, type Check } from '../model/verdict';
+import { labelOf } from '../intake/inputs';
 import type { Responses } from './responses';
 
 /** Notes only: a missing response says nothing against its receipt. It is the exit code and the header that show it. */

@@ -1,28 +1,28 @@
 import { statSync } from 'node:fs';
 import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
-import type { Activity } from '../calls';
-import type { Entry, EvidenceFile, FileCheck, Origin } from '../checks/evidence';
-import { judge, type Judgement } from '../checks/judge';
-import { joinRuns } from '../formats/cortex';
+import type { Activity } from '../model/calls';
+import type { Entry, EvidenceFile, FileCheck, Origin } from '../model/evidence';
+import { judge, type Judgement } from '../verify/judge';
+import { joinRuns } from '../traces/cortex';
 import type { PublicKey } from '../keys/key';
 import { Keyring } from '../keys/keyring';
 import { InputError } from '../limits';
 import { Pace } from '../pace';
 import { coverResponses, type Coverage } from '../responses/coverage';
 import { pathOf, stampOf, type Source } from '../sources/source';
-import { note, unchecked, verdictOf, worse, type Verdict } from '../verdict';
+import { note, unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
 import { checkCoverage } from './coverageChecks';
 import { Digester } from './digester';
-import { Examination } from './examination';
-import { gather, type Gathered, type Request } from './gather';
-import { labelOf, Opener } from './inputs';
+import { Examination } from './batchScheduler';
+import { gather, type Gathered, type Request } from '../intake/collectInputs';
+import { labelOf, Opener } from '../intake/inputs';
 import { share } from './jobs';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
-import { rereadReceipt } from './reread';
+import { rereadReceipt } from '../intake/reread';
 import { findResponses } from './responses';
-import { roleOf, sortRecords } from './sorting';
+import { roleOf, sortRecords } from '../intake/classify';
 
 export interface Trust extends TimeTrust {
   keys: PublicKey[];
@@ -83,7 +83,7 @@ export class Inspector {
     // What follows needs no threads, and is where memory peaks.
     if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
     for (const file of gathered.files) if (responses.bound.has(file.source)) roles.delete(file);
-    const { entries, companions, facts, openings, ...sorted } = sortRecords(roles);
+    const { entries, companions, facts, disclosures, ...sorted } = sortRecords(roles);
     const files = [...roles].filter(([, role]) => role !== 'other').map(([file]) => file);
     const unexplained = gathered.failures.filter(({ member }) => !member || !responses.bound.has(member));
     const failures = [...unexplained.map(({ message }) => message), ...sorted.failures];
@@ -91,7 +91,7 @@ export class Inspector {
       throw new InputError(failures.join('\n'));
 
     const judgement = await judge(
-      { files, entries, openings, keyring, heads: request.heads ?? [], reread: rereadReceipt },
+      { files, entries, disclosures, keyring, heads: request.heads ?? [], reread: rereadReceipt },
       pace,
     );
     const coverage = coverResponses(
@@ -107,7 +107,7 @@ export class Inspector {
       ...judgement.checks,
       ...checkCoverage(coverage, responses),
     ];
-    const isEmpty = entries.length + facts.length + openings.length === 0;
+    const isEmpty = entries.length + facts.length + disclosures.length === 0;
     if (isEmpty && failures.length + sorted.checks.length === 0) checks.push(describeEmptiness(gathered));
     let verdict = verdictOf(checks, entries.length > 0 ? 'verified' : isEmpty ? 'unverifiable' : 'unsigned');
     for (const entry of entries) verdict = worse(verdict, entry.verdict);

@@ -5,8 +5,8 @@ import { Keyring, type KeyLists } from '../keys/keyring';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { canonicalText, compareResponse } from '../responses/mismatch';
 import { causeOf, type Source } from '../sources/source';
-import { examine, type Batch, type Context } from './examine';
-import { findMentions } from './mentions';
+import { examine, type Batch, type Context } from './verifyBatch';
+import { findMentions } from './digestSearch';
 
 type Shareable = Omit<Context, 'keyring'> & { keys: KeyLists };
 

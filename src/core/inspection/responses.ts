@@ -1,13 +1,13 @@
 // Decides which of the gathered files are responses.
-import { signatureHolds, type EvidenceFile, type Reading, type Summary } from '../checks/evidence';
+import { signatureHolds, type EvidenceFile, type Reading, type Summary } from '../model/evidence';
 import type { Keyring } from '../keys/keyring';
 import type { Candidate } from '../responses/candidates';
 import type { Digested } from '../responses/coverage';
 import { pathOf, type Source } from '../sources/source';
 import { visible } from '../text/visible';
-import type { Gathered } from './gather';
-import { labelOf } from './inputs';
-import { readingsOf, type Role } from './sorting';
+import type { Gathered } from '../intake/collectInputs';
+import { labelOf } from '../intake/inputs';
+import { readingsOf, type Role } from '../intake/classify';
 
 type Digest = (sources: Source[]) => Promise<Map<Source, Candidate[] | string>>;
 

@@ -21,7 +21,7 @@ export function isUsable(key: PublicKey): boolean {
   return key.algorithm === 'ML-DSA-65' || keyObjectOf(key) !== null;
 }
 
-export function signatureHolds(key: PublicKey, message: Uint8Array, signature: Uint8Array): boolean {
+export function verifySignature(key: PublicKey, message: Uint8Array, signature: Uint8Array): boolean {
   if (signature.length !== ALGORITHMS[key.algorithm].signatureBytes) return false;
   if (key.algorithm === 'ML-DSA-65') return ml_dsa65.verify(signature, message, key.bytes);
   const object = keyObjectOf(key);
@@ -58,7 +58,7 @@ export function streamVerifier(key: PublicKey, signature: Uint8Array): StreamVer
   const chunks: Uint8Array[] = [];
   return {
     update: (chunk) => void chunks.push(chunk),
-    holds: () => signatureHolds(key, Buffer.concat(chunks), signature),
+    holds: () => verifySignature(key, Buffer.concat(chunks), signature),
   };
 }
 

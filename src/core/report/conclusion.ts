@@ -1,10 +1,10 @@
-import { isDenial } from '../calls';
-import { nameOf, type Entry } from '../checks/evidence';
+import { isDenial } from '../model/calls';
+import { nameOf, type Entry } from '../model/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { capitalised, formatCount, plural } from '../text/visible';
 import { firstProblem } from '../timeline/rows';
 import type { Action, Overview } from '../timeline/view';
-import { adviceFor } from '../verdict';
+import { adviceFor } from '../model/verdict';
 
 /** The verdict in a sentence, and what to do next. `deciding` are the receipts that have the file's verdict. */
 export function conclude(

@@ -1,4 +1,4 @@
-import { checksOf, nameOf, type Entry } from '../checks/evidence';
+import { checksOf, nameOf, type Entry } from '../model/evidence';
 import { getOrAdd } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { responseResultOf } from '../responses/coverage';
@@ -6,7 +6,7 @@ import { capitalised, formatCount, plural, visible } from '../text/visible';
 import { formatTime } from '../time';
 import { findingsOf, TONES } from '../timeline/findings';
 import type { Finding } from '../timeline/view';
-import { isProblem } from '../verdict';
+import { isProblem } from '../model/verdict';
 import type { Provenance } from './provenance';
 import { hasResponseGap, type Summary } from './summary';
 

@@ -1,11 +1,11 @@
-import { checksOf, type Entry, type FileCheck } from '../checks/evidence';
+import { checksOf, type Entry, type FileCheck } from '../model/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { toPointer } from '../json/value';
 import { responseResultOf } from '../responses/coverage';
 import { HIDDEN } from '../text/visible';
 import { unicodeEscape } from '../json/canonical';
 import { formatTime } from '../time';
-import { adviceFor, VERDICTS } from '../verdict';
+import { adviceFor, VERDICTS } from '../model/verdict';
 import type { Summary } from './summary';
 
 /** Hidden characters are escaped, so that printing it cannot restyle a terminal. It parses to the same values. */

@@ -1,13 +1,13 @@
-import { isDenial } from '../calls';
-import { labelOf } from '../inspection/inputs';
+import { isDenial } from '../model/calls';
+import { labelOf } from '../intake/inputs';
 import type { Timeline } from '../timeline/timeline';
-import type { Outlook } from '../timeline/view';
+import type { EvidenceOverview } from '../timeline/view';
 import { summarise } from './summary';
 
 /** A header is sent whole on every change. A report has the full lists. */
 const SHOWN = 200;
 
-export function overviewOf(timeline: Timeline): Outlook {
+export function overviewOf(timeline: Timeline): EvidenceOverview {
   const { inspection, items } = timeline;
   const { findings, signers, chains, ...summary } = summarise(inspection);
   const unclaimed = inspection.coverage.tally?.unclaimed ?? [];

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { displayName, version } from '../../../package.json';
 import { uniqueBy } from '../collections';
-import { labelOf } from '../inspection/inputs';
+import { labelOf } from '../intake/inputs';
 import type { Inspection } from '../inspection/inspector';
 import { InputError } from '../limits';
 import type { Pace } from '../pace';

@@ -4,9 +4,9 @@ import type { Inspection } from '../inspection/inspector';
 import { plural } from '../text/visible';
 import { findingsOf, TONES } from '../timeline/findings';
 import type { ChainSummary, Overview } from '../timeline/view';
-import { VERDICTS } from '../verdict';
+import { VERDICTS } from '../model/verdict';
 import { conclude } from './conclusion';
-import { factsOf, signersOf } from './facts';
+import { factsOf, signersOf } from './headerFacts';
 
 export type Summary = Pick<
   Overview,

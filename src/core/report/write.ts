@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { sourceOf } from '../inspection/inputs';
+import { sourceOf } from '../intake/inputs';
 import type { Inspection } from '../inspection/inspector';
-import { isOwnReport } from '../inspection/sniff';
+import { isOwnReport } from '../intake/quickTests';
 import { InputError } from '../limits';
 import { Pace } from '../pace';
 import { causeOf } from '../sources/source';

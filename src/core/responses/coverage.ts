@@ -1,4 +1,4 @@
-import type { Entry } from '../checks/evidence';
+import type { Entry } from '../model/evidence';
 import type { Source } from '../sources/source';
 import { bestFirst, type Candidate } from './candidates';
 
@@ -54,7 +54,7 @@ export function coverResponses(entries: readonly Entry[], files: readonly Digest
     claimed.add(result).add(args);
   }
   if (!wereSupplied) return coverage;
-  const expecting = entries.filter((entry) => signedResultDigest(entry) && !entry.twin);
+  const expecting = entries.filter((entry) => signedResultDigest(entry) && !entry.copyOf);
   const matched = expecting.filter((entry) => responseResultOf(entry, coverage) === 'match').length;
   const unclaimed = files
     .filter(({ isResponse, candidates }) => isResponse && !candidates.some(({ digest }) => claimed.has(digest)))

@@ -1,6 +1,6 @@
-import type { Outlook } from './view';
+import type { EvidenceOverview } from './view';
 
-export const BLANK_OVERVIEW: Outlook = {
+export const BLANK_OVERVIEW: EvidenceOverview = {
   tone: 'neutral',
   headline: '',
   suggested: [],

@@ -1,13 +1,13 @@
-import { checksOf, hasDigest, nameOf, signatureHolds, type Entry } from '../checks/evidence';
-import type { Receipt } from '../formats/receipt';
+import { checksOf, hasDigest, nameOf, signatureHolds, type Entry } from '../model/evidence';
+import type { Receipt } from '../model/receipt';
 import type { Inspection } from '../inspection/inspector';
-import { rereadReceipt } from '../inspection/reread';
+import { rereadReceipt } from '../intake/reread';
 import type { JsonObject } from '../json/value';
 import { ownerOf } from '../keys/key';
 import { markJson, type Field, type IsRedacted } from '../text/marked';
 import { capitalised } from '../text/visible';
 import { formatTime } from '../time';
-import { adviceFor, type Verdict } from '../verdict';
+import { adviceFor, type Verdict } from '../model/verdict';
 import { findingsOf, placeOf, TONES } from './findings';
 import type { Item } from './items';
 import { activityPassages, receiptPassages } from './passages';
@@ -29,7 +29,7 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
   const told = item.activity?.explain();
   const stories = read.flatMap(({ entry, receipt }) => {
     const basis = signatureHolds(entry) ? ('signed' as const) : ('inferred' as const);
-    const story = receipt?.explain(entry.openings);
+    const story = receipt?.explain(entry.disclosures);
     return story ? [{ ...story, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
   });
   const all = told ? [told, ...stories] : stories;

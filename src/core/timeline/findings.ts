@@ -1,6 +1,6 @@
-import { CHECK_CODES } from '../checkCodes';
-import type { Origin } from '../checks/evidence';
-import { adviceFor, type Check, type CheckState, type Verdict } from '../verdict';
+import { CHECK_CODES } from '../model/checkCodes';
+import type { Origin } from '../model/evidence';
+import { adviceFor, type Check, type CheckState, type Verdict } from '../model/verdict';
 import type { Finding, Place, Tone } from './view';
 
 export const TONES: Record<Verdict, Tone> = {

@@ -1,12 +1,12 @@
 // Joins receipts and unsigned activity into one list of calls and events, on evidence alone.
-import { isDenial, type Activity, type Basis, type Outcome } from '../calls';
-import { isAuthentic, signatureHolds, type Entry, type Origin } from '../checks/evidence';
+import { isDenial, type Activity, type Basis, type Outcome } from '../model/calls';
+import { isAuthentic, signatureHolds, type Entry, type Origin } from '../model/evidence';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { responseResultOf, signedResultDigest, type Coverage } from '../responses/coverage';
 import { textSource, type Source } from '../sources/source';
-import { isProblem, worse, type Verdict } from '../verdict';
+import { isProblem, worse, type Verdict } from '../model/verdict';
 import type { ResponseState, Row } from './view';
 
 /** A row before it is drawn. Its strings are raw. */
@@ -38,7 +38,7 @@ export function idOf({ file, ordinal }: Pick<Entry, 'file' | 'ordinal'>): string
 
 /** In time order. Whatever has no time stays behind what came before it. */
 export function buildItems({ entries, companions, activities, coverage }: Inspection): Item[] {
-  const distinct = entries.filter((entry) => entry.twin?.verdict !== entry.verdict);
+  const distinct = entries.filter((entry) => entry.copyOf?.verdict !== entry.verdict);
   const receipts = pairResults(distinct.map((entry) => itemOf(entry, coverage)));
   const items = [withoutRepeats(companions, receipts, coverage), ...joinByDigest(receipts, activities)];
   const sorted = items
@@ -52,7 +52,7 @@ export function buildItems({ entries, companions, activities, coverage }: Inspec
 
 export function itemOf(entry: Entry, coverage: Coverage): Item {
   const { summary, verdict } = entry;
-  const call = summary && (entry.openings ?? []).reduce((known, { call }) => ({ ...known, ...call }), summary.call);
+  const call = summary && (entry.disclosures ?? []).reduce((known, { call }) => ({ ...known, ...call }), summary.call);
   return {
     id: idOf(entry),
     kind: call && call.role !== 'other' ? 'call' : 'record',

@@ -1,9 +1,9 @@
 // The untrusted content of a call: its arguments and its result, with how far each can be relied on.
 import { decodeUtf8 } from '../bytes';
-import type { Passage } from '../calls';
-import { signatureHolds, type Entry } from '../checks/evidence';
-import type { Receipt } from '../formats/receipt';
-import { labelOf } from '../inspection/inputs';
+import type { Passage } from '../model/calls';
+import { signatureHolds, type Entry } from '../model/evidence';
+import type { Receipt } from '../model/receipt';
+import { labelOf } from '../intake/inputs';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { signedResultDigest, type Binding, type Coverage } from '../responses/coverage';
 import { guessableValue } from '../responses/guessable';
@@ -42,7 +42,7 @@ export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Covera
     const title = entry.summary?.call.role === 'result' ? 'Context of the result' : 'Arguments';
     add(title, 'As the receipt gives them.', markJson(receipt.arguments, receipt.isRedacted));
   }
-  for (const { kind, name, value } of entry.openings ?? []) {
+  for (const { kind, name, value } of entry.disclosures ?? []) {
     if (kind === 'arguments')
       add('Arguments, from the calls log', 'They have the digest that the receipt carries.', markBody(value));
     else add(`Disclosed field: ${visible(name, 80)}`, 'It is the value that the receipt commits to.', markBody(value));

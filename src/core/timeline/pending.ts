@@ -1,5 +1,5 @@
 // The timeline while the checks are still running: records in file order, none with a verdict.
-import type { Entry, EvidenceFile, Part } from '../checks/evidence';
+import type { Entry, EvidenceFile, Part } from '../model/evidence';
 import { detailOf } from './detail';
 import { idOf, itemOf, type Item } from './items';
 import { rowOf } from './rows';

@@ -1,11 +1,11 @@
-import { isDenial } from '../calls';
-import { checksOf, type Entry } from '../checks/evidence';
+import { isDenial } from '../model/calls';
+import { checksOf, type Entry } from '../model/evidence';
 import { tryParseJson } from '../json/parse';
 import { readRange, unlessUnreadable, type Source } from '../sources/source';
 import { glimpseOf } from '../text/glimpse';
 import { countMarks, markBody, type Marks } from '../text/marked';
 import { visible } from '../text/visible';
-import { isProblem, type Check } from '../verdict';
+import { isProblem, type Check } from '../model/verdict';
 import type { Item } from './items';
 import type { Row } from './view';
 
@@ -50,8 +50,8 @@ function contentOf({ activity, entries, responseFile }: Item): { glimpse?: strin
     const glimpse = entries[0] ? entries[0].summary?.glimpse : glimpseOfText(activity.arguments);
     return { glimpse, marks: countMarks(texts.flatMap(markBody)) };
   }
-  const { summary, openings } = entries[0] ?? {};
-  const supplied = openings?.find(({ kind }) => kind === 'arguments')?.value;
+  const { summary, disclosures } = entries[0] ?? {};
+  const supplied = disclosures?.find(({ kind }) => kind === 'arguments')?.value;
   return {
     glimpse: glimpseOfText(supplied) ?? summary?.glimpse,
     marks: sumMarks(summary?.marks, responseFile && marksIn(responseFile)),

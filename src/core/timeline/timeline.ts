@@ -1,9 +1,9 @@
-import { isDenial, OUTCOMES } from '../calls';
-import type { Entry } from '../checks/evidence';
+import { isDenial, OUTCOMES } from '../model/calls';
+import type { Entry } from '../model/evidence';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { formatCount, plural, visible } from '../text/visible';
-import { VERDICTS } from '../verdict';
+import { VERDICTS } from '../model/verdict';
 import { buildItems, idOf, type Item } from './items';
 import { NAME_LENGTH, rowOf } from './rows';
 import type { Facet, Overview, Page, Query, Row, Strip } from './view';
@@ -35,7 +35,7 @@ export class Timeline {
       item.kind !== 'break' && item.entries.includes(entry as Entry);
     const found = this.items.find((item) => item.id === id);
     const entry = found ? undefined : this.inspection.entries.find((entry) => idOf(entry) === id);
-    return found ?? (entry && (this.items.find(holds(entry)) ?? this.items.find(holds(entry.twin))));
+    return found ?? (entry && (this.items.find(holds(entry)) ?? this.items.find(holds(entry.copyOf))));
   }
 
   locate(query: Query, id?: string, denial?: 'next' | 'previous'): { row: string; index: number } | undefined {
@@ -132,9 +132,9 @@ function mentions({ title, agent, run, reason, flag, outcome, activity, entries 
     has(activity?.result) ||
     (mayBeId && has(run)) ||
     entries.some(
-      ({ summary, openings }) =>
+      ({ summary, disclosures }) =>
         has(summary?.glimpse) ||
-        openings?.some(({ value }) => has(value)) ||
+        disclosures?.some(({ value }) => has(value)) ||
         (mayBeId && (has(summary?.signatureId) || has(summary?.resultDigest))),
     )
   );

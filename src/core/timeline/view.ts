@@ -1,9 +1,9 @@
 // What views draw. Every string here is finished and free of hidden characters, yet may hold text from the evidence.
-import type { Basis, Outcome, Passage, Stage } from '../calls';
-import type { CheckCode } from '../checkCodes';
+import type { Basis, Outcome, Passage, Stage } from '../model/calls';
+import type { CheckCode } from '../model/checkCodes';
 import type { Progress } from '../inspection/progress';
 import type { Field, Marks } from '../text/marked';
-import type { CheckState, Verdict } from '../verdict';
+import type { CheckState, Verdict } from '../model/verdict';
 
 /** Only `good` is green. */
 export type Tone = 'good' | 'bad' | 'warning' | 'neutral';
@@ -167,7 +167,7 @@ export interface Overview {
 }
 
 /** The part of an overview that comes from the evidence. */
-export type Outlook = Omit<Overview, 'revision' | 'state' | 'files'>;
+export type EvidenceOverview = Omit<Overview, 'revision' | 'state' | 'files'>;
 
 export interface ReceiptDetail {
   /** Such as "Receipt 3 of pack.json". */
@@ -200,43 +200,4 @@ export interface Detail {
   /** Whether there is a digest to check a file against. */
   hasDigest: boolean;
   place?: Place;
-}
-
-export type MatchResult = 'match' | 'part-match' | 'ambiguous' | 'mismatch' | 'no-digest';
-
-export interface MatchedReceipt {
-  /** Its position among the receipts, from 0. */
-  index: number;
-  /** Such as "Receipt 3 of pack.json". */
-  title: string;
-  tool?: string;
-  time?: number;
-  verdict: Verdict;
-  /** Why it is not `verified`. */
-  problem?: string;
-  digest: 'result' | 'arguments';
-  /** The digest that it carries. */
-  value: string;
-  signed: boolean;
-  /** The file that holds it, where that is on disk. */
-  path?: string;
-  row: string;
-}
-
-export interface MatchAnswer {
-  result: MatchResult;
-  tone: Tone;
-  /** The file that was hashed. */
-  response: string;
-  headline: string;
-  /** How the file was hashed, and what came out. */
-  form?: string;
-  digest?: string;
-  /** What is not covered, likely causes of a mismatch, a guessable digest. */
-  notes: string[];
-  /** The receipts that bind the file or, after a mismatch, those that it was compared with. The first few. */
-  receipts: MatchedReceipt[];
-  /** After a mismatch with the chosen receipt: other receipts that do bind the file. */
-  others: MatchedReceipt[];
-  hasCanonicalForm: boolean;
 }

@@ -1,6 +1,6 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { readAuthorities, readBlockHeaders } from '../../../src/core/anchors/trustFiles';
+import { readAuthorities, readBlockHeaders } from '../../../src/core/anchors/timeSources';
 import { rfc8785 } from '../../../src/core/json/canonical';
 import { hasSamples, sampleJson, sampleText } from '../../support/samples.js';
 import { check, replaceBytes, token, trusting } from './support.js';

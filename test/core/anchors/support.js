@@ -1,5 +1,5 @@
 import { checkAnchors } from '../../../src/core/anchors/anchors';
-import { readAuthorities, readBlockHeaders } from '../../../src/core/anchors/trustFiles';
+import { readAuthorities, readBlockHeaders } from '../../../src/core/anchors/timeSources';
 
 export const RECEIPT = Buffer.from('the committed bytes');
 export const STAMPED = new Date('2026-03-01T12:00:00Z');

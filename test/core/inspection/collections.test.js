@@ -225,7 +225,7 @@ describe('an altered pack beside a good one', () => {
       'escaped names in a report',
       `{"report":"Receipt Inspector 1",${text.slice(1).replace(/"([a-z])(\w*":)/g, escaped)}`,
     ],
-    ['the opening of a report', `{"report":"Receipt Inspector 1",${text.slice(1)}`],
+    ['the disclosure of a report', `{"report":"Receipt Inspector 1",${text.slice(1)}`],
   ])('is not hidden by %s', async (_, content) => {
     const { folder, save } = scratch();
     const paths = [save('good', pack), save('bad', content)];

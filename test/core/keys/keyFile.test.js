@@ -6,7 +6,7 @@ import { toJwk } from '../../../src/core/keys/key';
 import { readKeyFile } from '../../../src/core/keys/keyFile';
 import { Keyring } from '../../../src/core/keys/keyring';
 import { InputError } from '../../../src/core/limits';
-import { ALGORITHMS, alice, bob, signer } from '../checks/support';
+import { ALGORITHMS, alice, bob, signer } from '../verify/support';
 
 const read = (file) => readKeyFile(typeof file === 'string' ? file : JSON.stringify(file));
 const hex = Buffer.from(alice.publicKey).toString('hex');

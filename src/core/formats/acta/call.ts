@@ -1,10 +1,10 @@
-import type { Explanation, Outcome, Passage } from '../../calls';
+import type { Explanation, Outcome, Passage } from '../../model/calls';
 import { tryParseJson } from '../../json/parse';
 import { itemsOf, membersOf, omit, textOf, textsOf, type JsonObject } from '../../json/value';
 import { markJson } from '../../text/marked';
 import { listOf, plural, visible } from '../../text/visible';
-import { explainCall } from '../policyStory';
-import type { Call } from '../receipt';
+import { explainCall } from '../common/policyStory';
+import type { Call } from '../../model/receipt';
 
 const OUTCOMES = new Map<unknown, Outcome>([
   ['allow', 'allowed'],

@@ -5,12 +5,12 @@ import { isObject, membersOf, omit, textOf, textsOf, type JsonObject, type JsonP
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { IsRedacted } from '../../text/marked';
 import { parseTime } from '../../time';
-import { fail, note, pass, unchecked, type Check } from '../../verdict';
-import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../ambiguity';
-import type { ChainLink, Receipt, Signature } from '../receipt';
-import { decodeSignature, unknownAlgorithm } from '../signatureText';
+import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../common/ambiguity';
+import type { ChainLink, Receipt, Signature } from '../../model/receipt';
+import { decodeSignature, unknownAlgorithm } from '../common/signatureText';
 import { explain, readCall } from './call';
-import { commitmentsIn, withDisclosures } from './openings';
+import { commitmentsIn, withDisclosures } from './disclosures';
 
 export const COMMITTED = 'scopeblind.receipt.committed.v1';
 
@@ -60,16 +60,16 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
       commitments: commitmentsIn(body, document),
     },
     signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,
-    excuse: ambiguity ?? (seal.sig ? findObstacle(shape, algorithm) : undefined),
+    blocker: ambiguity ?? (seal.sig ? findObstacle(shape, algorithm) : undefined),
     checks: [checkStructure(shape), ...(linkCheck ? [linkCheck] : [])],
     signed,
     unsigned,
     isRedacted: redactionsOf(readback),
     arguments: readback.payload_preview ?? membersOf(body.action).params,
-    explain: (openings) => {
-      const opened = withDisclosures(body, openings);
+    explain: (disclosures) => {
+      const opened = withDisclosures(body, disclosures);
       const story = explain(readCall(opened, textOf(signed.type)), opened);
-      if (kind === 'committed' && !openings) story.advice.unshift('Its fields are hidden. Add the disclosure file.');
+      if (kind === 'committed' && !disclosures) story.advice.unshift('Its fields are hidden. Add the disclosure file.');
       return story;
     },
   };

@@ -1,8 +1,8 @@
-import type { Explanation, Outcome } from '../../calls';
+import type { Explanation, Outcome } from '../../model/calls';
 import { isObject, membersOf, textOf, type Json, type JsonObject } from '../../json/value';
 import { inOneLine } from '../../text/glimpse';
-import { explainCall } from '../policyStory';
-import type { Call } from '../receipt';
+import { explainCall } from '../common/policyStory';
+import type { Call } from '../../model/receipt';
 
 const OUTCOMES = new Map<unknown, Outcome>([
   ['allow', 'allowed'],

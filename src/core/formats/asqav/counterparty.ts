@@ -1,8 +1,8 @@
 import { decodeBase64, sha256Hex } from '../../bytes';
 import { ASQAV, writeJson } from '../../json/canonical';
 import { membersOf, textOf, type Json, type JsonObject } from '../../json/value';
-import { fail, unchecked, type Check } from '../../verdict';
-import type { ReceiptFacts } from '../receipt';
+import { fail, unchecked, type Check } from '../../model/verdict';
+import type { ReceiptFacts } from '../../model/receipt';
 
 /** What can be checked without the other party's receipt. The places are relative to the payload. */
 export function readCounterparty(

@@ -1,6 +1,6 @@
 import { bareDigest, prefixedDigest } from '../../bytes';
 import { isObject, membersOf, textOf, type JsonObject } from '../../json/value';
-import { fail, note, pass, type Check } from '../../verdict';
+import { fail, note, pass, type Check } from '../../model/verdict';
 
 interface Guard {
   check: Check;

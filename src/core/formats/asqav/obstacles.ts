@@ -3,8 +3,8 @@ import { bareDigest } from '../../bytes';
 import type { JsonDocument } from '../../json/parse';
 import { findPath, isObject, type JsonObject } from '../../json/value';
 import { listOf } from '../../text/visible';
-import { unchecked, type Check } from '../../verdict';
-import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule } from '../ambiguity';
+import { unchecked, type Check } from '../../model/verdict';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule } from '../common/ambiguity';
 import { missingFlatMembers, type Shape } from './shapes';
 import { missingMembers } from './structure';
 

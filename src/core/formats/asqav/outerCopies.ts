@@ -4,9 +4,9 @@ import { membersOf, type Json, type JsonObject } from '../../json/value';
 import { algorithmNamed } from '../../keys/key';
 import { cite } from '../../text/visible';
 import { parseTime } from '../../time';
-import { fail, note, pass, unchecked, type Check } from '../../verdict';
-import type { Signature } from '../receipt';
-import { decodeSignature } from '../signatureText';
+import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
+import type { Signature } from '../../model/receipt';
+import { decodeSignature } from '../common/signatureText';
 import type { Shape } from './shapes';
 
 const AGREE = pass('outer_copies', 'The copies outside the signature agree with the signed values.');

@@ -5,9 +5,9 @@ import { membersOf, textOf, type Json, type JsonObject } from '../../json/value'
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { SignerClaim } from '../../keys/keyring';
 import { parseTime } from '../../time';
-import { note, pass, unchecked, type Check } from '../../verdict';
-import type { ChainLink, Receipt, Signature } from '../receipt';
-import { decodeSignature, unknownAlgorithm } from '../signatureText';
+import { note, pass, unchecked, type Check } from '../../model/verdict';
+import type { ChainLink, Receipt, Signature } from '../../model/receipt';
+import { decodeSignature, unknownAlgorithm } from '../common/signatureText';
 import { explain, readCall } from './call';
 import { readCounterparty } from './counterparty';
 import { checkGuards } from './guards';
@@ -33,7 +33,7 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   const values = isHollow ? { ...unsigned, ...signed } : signed;
   const issuedAt = parseTime(values[TIME_MEMBER[rules]] ?? (isHollow ? values.signed_at : undefined));
   const algorithm = algorithmNamed(seal?.alg);
-  const excuse =
+  const blocker =
     ambiguity ?? gap ?? (seal && !algorithm ? unknownAlgorithm(seal.alg, shape.sealPath.slice(0, 1)) : undefined);
   const signature = algorithm && !ambiguity && !isHollow ? signatureOf(shape, algorithm, message) : undefined;
   const { checks: bindingChecks, counterparty } = readCounterparty(signed, seal?.kid);
@@ -59,7 +59,7 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
       argumentsDigest: isKeyed ? undefined : anyDigest(membersOf(signed.payload_digest).hash ?? signed.hash),
     },
     signature,
-    excuse,
+    blocker,
     checks: [
       ...ownChecks.map((check) => within(shape, check)),
       ...checkPresentation(shape),

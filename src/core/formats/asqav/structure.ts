@@ -3,7 +3,7 @@ import { ASQAV, NUMBERS, ORDERS, writeJson } from '../../json/canonical';
 import { isObject, type JsonObject } from '../../json/value';
 import { cite, listOf } from '../../text/visible';
 import { parseTime } from '../../time';
-import { fail, note, pass, unchecked, type Check } from '../../verdict';
+import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 
 const REQUIRED = [
   'type',

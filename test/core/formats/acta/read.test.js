@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { actaKeySet, ActaLog, inputDigest } from '../../../../scripts/mint/acta';
 import { canonicalBytes, sha256 } from '../../../../scripts/mint/encoding';
 import { inspect } from '../../../support/inspect';
-import { alice, altered, bob, forger, log, outcomeOf, respelt } from '../../checks/support';
+import { alice, altered, bob, forger, log, outcomeOf, respelt } from '../../verify/support';
 
 const trust = { keys: [actaKeySet(alice), actaKeySet(bob)] };
 const line = (members, by = alice) => new ActaLog(by).next(members);
@@ -67,7 +67,7 @@ test('a commitment that a receipt repeats is opened once', async () => {
   const receipt = line({ _redacted: { fields: { a: { commitment }, b: { commitment } } } });
   const disclosures = [{ ...field, proof: { index: 0, treeSize: 1, siblings: [] } }];
   const { entries } = await inspect([receipt, { type: 'scopeblind.selective_disclosure.v0', disclosures }], trust);
-  expect(entries[0].openings).toHaveLength(1);
+  expect(entries[0].disclosures).toHaveLength(1);
 });
 
 describe('a call', () => {
@@ -102,6 +102,6 @@ describe('a calls log', () => {
   ])('with %s', async (_, input, opened) => {
     const calls = { text: `{"tool":"read_file","input":${input},"decision":"deny","request_id":"request-1"}\n` };
     const { verdict, entries } = await inspect([log(denial), calls], trust);
-    expect([verdict, entries[0].openings?.length ?? 0]).toEqual(['verified', opened]);
+    expect([verdict, entries[0].disclosures?.length ?? 0]).toEqual(['verified', opened]);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Chain, packEntry, payloadDigest } from '../../../../scripts/mint/asqav';
 import { digestOf, hashOf } from '../../../../scripts/mint/encoding';
 import { inspect, verdictsOf } from '../../../support/inspect';
-import { alice, DIRECTORY, messagesOf, outcomeOf, receipt, respelt } from '../../checks/support';
+import { alice, DIRECTORY, messagesOf, outcomeOf, receipt, respelt } from '../../verify/support';
 
 const UNKNOWN = 'unverifiable: unchecked structure';
 const RESULT_BOUND = 'protectmcp:observation:result_bound';

@@ -13,7 +13,7 @@ import {
   respelt,
   signer,
   trusting,
-} from '../../checks/support';
+} from '../../verify/support';
 
 const FORGED = 'invalid: fail signature';
 const NO_BYTES = 'unverifiable: unchecked signed_bytes';
@@ -123,10 +123,10 @@ describe('replies and default exports', () => {
 
   test.each([{ signed_bytes_withheld: true }, { type: 'signature' }, { verification_detail: {} }])(
     '%j lets no unsigned value pass as signed, and spares no check',
-    async (excuse) => {
-      const { entries } = await inspect([{ ...flat, ...excuse, tool_name: 'forged', decision: 'deny' }], DIRECTORY);
+    async (blocker) => {
+      const { entries } = await inspect([{ ...flat, ...blocker, tool_name: 'forged', decision: 'deny' }], DIRECTORY);
       expect(entries[0].summary.call).toMatchObject({ title: 'unnamed action', outcome: 'allowed' });
-      expect(await outcomeOf([{ ...receipt({ seq: 0 }), ...excuse }])).toBe('invalid: fail seq');
+      expect(await outcomeOf([{ ...receipt({ seq: 0 }), ...blocker }])).toBe('invalid: fail seq');
     },
   );
 });

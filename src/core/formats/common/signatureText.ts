@@ -1,0 +1,17 @@
+import { decodeBase64, decodeHex } from '../../bytes';
+import type { JsonPath } from '../../json/value';
+import { ALGORITHMS, type Algorithm } from '../../keys/key';
+import { cite } from '../../text/visible';
+import { unchecked, type Check } from '../../model/verdict';
+
+/** Its spelling is not signed, so every format takes both hex and base64. */
+export function decodeSignature(text: unknown, algorithm: Algorithm): Uint8Array | undefined {
+  const { signatureBytes } = ALGORITHMS[algorithm];
+  const bytes = typeof text === 'string' && text.length === signatureBytes * 2 ? decodeHex(text) : decodeBase64(text);
+  return bytes?.length === signatureBytes ? bytes : undefined;
+}
+
+export function unknownAlgorithm(name: unknown, at: JsonPath): Check {
+  const message = `The algorithm ${cite(name)} is not one that can be checked here.`;
+  return unchecked('signature', message, at, 'Only ML-DSA-65, Ed25519 and ES256 signatures can be checked.');
+}

@@ -1,0 +1,205 @@
+import { sha256Hex } from '../bytes';
+import { attemptId, stillStands, type Attempt } from '../verify/attempt';
+import type { EvidenceFile, Part, Reading, Summary } from '../model/evidence';
+import { SealStream } from '../verify/seal';
+import { firstIndex, getOrAdd } from '../collections';
+import type { JsonPath } from '../json/value';
+import { LIMITS } from '../limits';
+import type { Pace } from '../pace';
+import { causeOf, Reader } from '../sources/source';
+import { visible } from '../text/visible';
+import { unchecked } from '../model/verdict';
+import type { Batch, Context } from './verifyBatch';
+import type { SharedContext } from './jobs';
+import { inLanes, type Runner } from './pool';
+import { factsIn, tooManyFacts } from '../intake/parseRecord';
+
+const BATCH_RECORDS = 64;
+const VIEW_RECORDS = 128;
+const BATCH_BYTES = 1024 * 1024;
+
+interface Task {
+  file: EvidenceFile;
+  part: Part;
+  /** Positions in the part. */
+  indexes: number[];
+  /** The position of its first record among those of all the files. */
+  position: number;
+  bytes: number;
+  seal?: SealStream;
+  isTaken?: boolean;
+}
+
+/** Gives every record a reading that holds for the present keys, and checks no signature twice. */
+export class Examination {
+  done = 0;
+  total = 0;
+  bytes = 0;
+  signaturesChecked = 0;
+  private readonly tasks: Task[] = [];
+  private readonly seals = new Map<Part, SealStream>();
+  private readonly standing = new Map<Attempt, boolean>();
+  private readonly attempts = new Map<string, Attempt>();
+  private readonly texts = new Map<string, string>();
+  private readonly paths = new Map<string, JsonPath>();
+  private next = 0;
+  private facts = 0;
+
+  constructor(private readonly context: Context) {}
+
+  async plan(files: readonly EvidenceFile[], earlier: ReadonlyMap<string, EvidenceFile>, pace: Pace): Promise<void> {
+    let position = 0;
+    for (const file of files) {
+      const before = earlier.get(file.source.name);
+      if (before && before.parts !== file.parts) await recall(file, before, pace);
+      for (const part of file.parts) {
+        this.planPart(file, part, position);
+        position += part.spans.length;
+      }
+      if (pace.due) await pace.rest();
+    }
+  }
+
+  /** `focus` gives the position of a record that someone is looking at. */
+  async run(
+    runner: Runner,
+    context: SharedContext,
+    options: { signal?: AbortSignal; focus(): number | undefined; onBatch(): void },
+  ): Promise<void> {
+    await inLanes(runner, () => {
+      const task = this.take(options.focus());
+      return task && (() => this.perform(task, runner, context, options.signal).then(options.onBatch));
+    });
+    for (const [part, seal] of this.seals) part.sealed = seal.finish();
+  }
+
+  private planPart(file: EvidenceFile, part: Part, position: number): void {
+    const { container, spans, readings } = part;
+    const needsSeal = container?.kind === 'pack' && !part.sealed && !container.problem && part.damagedAt === undefined;
+    const seal = needsSeal
+      ? getOrAdd(this.seals, part, () => new SealStream(container.members, spans.length))
+      : undefined;
+    let task: Task | undefined;
+    spans.forEach(({ start, end }, index) => {
+      const reading = readings[index];
+      const lacksLeaf = container?.kind === 'merkle' && !reading?.merkleLeaf;
+      if (!seal && !lacksLeaf && this.isCurrent(reading)) return;
+      // The first batches are small, so that the first rows show while the code is still cold.
+      const capacity = this.tasks.length <= 4 ? BATCH_RECORDS / 8 : BATCH_RECORDS;
+      if (!task || task.indexes.length >= capacity || task.bytes >= BATCH_BYTES) {
+        this.tasks.push((task = { file, part, seal, indexes: [], position: position + index, bytes: 0 }));
+      }
+      task.indexes.push(index);
+      task.bytes += end - start;
+      this.bytes += end - start;
+      this.total++;
+    });
+  }
+
+  private isCurrent(reading: Reading | undefined): boolean {
+    if (reading?.kind !== 'receipt') return reading !== undefined && reading.kind !== 'unread';
+    const { attempt, anchoredUnder, isExcused, checks } = reading.summary;
+    const hasSameTime = anchoredUnder === undefined || anchoredUnder === this.context.timeId;
+    const wasAhead = checks.some(({ code, state }) => code === 'clock' && state === 'fail');
+    return hasSameTime && !wasAhead && !isExcused && (!attempt || this.stands(attempt));
+  }
+
+  private stands(attempt: Attempt): boolean {
+    return getOrAdd(this.standing, attempt, () => stillStands(attempt, this.context.keyring));
+  }
+
+  private take(focus: number | undefined): Task | undefined {
+    const { tasks } = this;
+    while (tasks[this.next]?.isTaken) this.next++;
+    const first =
+      focus === undefined ? tasks.length : Math.max(0, firstIndex(tasks, ({ position }) => position > focus) - 1);
+    const inView = tasks
+      .slice(first, first + VIEW_RECORDS)
+      .find(({ isTaken, position }) => !isTaken && position < (focus ?? 0) + VIEW_RECORDS);
+    const task = inView ?? tasks[this.next];
+    if (task) task.isTaken = true;
+    return task;
+  }
+
+  private async perform(
+    { file, part, indexes, seal }: Task,
+    runner: Runner,
+    context: SharedContext,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const batch: Batch = {
+      source: file.source,
+      spans: indexes.flatMap((index) => part.spans[index] ?? []),
+      settled: indexes.map((index) => {
+        const reading = part.readings[index];
+        const attempt = reading?.kind === 'receipt' ? reading.summary.attempt : undefined;
+        return reading && attempt && this.stands(attempt) ? { hash: reading.hash, attempt } : undefined;
+      }),
+      container: part.container?.kind,
+      syntax: part.syntax,
+      needsCanonical: seal !== undefined,
+    };
+    try {
+      const { readings, canonical, signaturesChecked } = await runner.run('examine', { batch, context }, { signal });
+      const attempts = new Map<Attempt, Attempt>();
+      readings.forEach((reading, at) => {
+        if (reading.kind === 'receipt') this.shrink(reading.summary, attempts);
+        const isTooMany = factsIn(reading) > 0 && (this.facts += factsIn(reading)) > LIMITS.items;
+        part.readings[indexes[at] as number] = isTooMany ? tooManyFacts(reading.hash) : reading;
+      });
+      if (canonical) seal?.add(indexes[0] as number, indexes.length, canonical);
+      else seal?.abandon();
+      this.signaturesChecked += signaturesChecked;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const check = unchecked('worker', `It could not be checked: ${visible((error as Error).message, 200)}.`);
+      for (const index of indexes) part.readings[index] = { kind: 'unread', hash: '', check, resembles: 'receipt' };
+      seal?.abandon();
+    }
+    this.done += indexes.length;
+  }
+
+  /** Crossing threads gives each summary its own copy of values that nearly all of them share. */
+  private shrink(summary: Summary, attempts: Map<Attempt, Attempt>): void {
+    const { attempt, call, link } = summary;
+    if (attempt)
+      summary.attempt = getOrAdd(attempts, attempt, () => getOrAdd(this.attempts, attemptId(attempt), () => attempt));
+    const text = <T extends string | undefined>(value: T): T =>
+      value && (getOrAdd(this.texts, value, () => value) as T);
+    const path = (steps: JsonPath): JsonPath => getOrAdd(this.paths, steps.join(), () => steps);
+    summary.signing = text(summary.signing);
+    summary.issuer = text(summary.issuer);
+    summary.anchoredUnder = text(summary.anchoredUnder);
+    summary.signatureAt &&= path(summary.signatureAt);
+    call.role = text(call.role);
+    call.title = text(call.title);
+    call.agent = text(call.agent);
+    call.outcome = text(call.outcome);
+    if (link) link.at = path(link.at);
+    if (link?.hash === summary.identity) link.hash = summary.identity;
+  }
+}
+
+/** Carries readings over to the records of a changed file whose bytes are still the same. */
+async function recall(file: EvidenceFile, before: EvidenceFile, pace: Pace): Promise<void> {
+  const known = new Map<string, Reading>();
+  for (const part of before.parts)
+    for (const reading of part.readings) if (reading?.kind === 'receipt') known.set(reading.hash, reading);
+  if (known.size === 0) return;
+  const reader = new Reader(file.source);
+  const scratch = Buffer.allocUnsafe(BATCH_BYTES);
+  try {
+    for (const { spans, readings } of file.parts) {
+      for (const [index, { start, end }] of spans.entries()) {
+        if (end - start <= LIMITS.receiptBytes)
+          readings[index] = known.get(sha256Hex(reader.read(start, end, scratch)));
+        if (pace.due) await pace.rest();
+      }
+    }
+  } catch (error) {
+    // The examination meets the same fault, and reports it.
+    causeOf(error);
+  } finally {
+    reader.close();
+  }
+}

@@ -1,0 +1,69 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { decodeUtf8 } from '../bytes';
+import { uniqueBy } from '../collections';
+import type { PublicKey } from '../keys/key';
+import { readKeyFile } from '../keys/keyFile';
+import { InputError, LIMITS } from '../limits';
+import { entriesOf } from '../sources/folder';
+import { fileSource, readRange, unlessUnreadable, type Source } from '../sources/source';
+import { headOf, isUtf16, resemblesKeyFile } from './quickTests';
+
+export const SAVE_AS_UTF8 = 'it is UTF-16 text, as Windows PowerShell writes by default. Save it as UTF-8';
+
+export function readText(source: Source): string {
+  if (source.size > LIMITS.documentBytes) throw new InputError('it is larger than the limit of 256 MiB');
+  const bytes = readRange(source);
+  const text = isUtf16(bytes) ? undefined : decodeUtf8(bytes);
+  if (text === undefined) throw new InputError(isUtf16(bytes) ? SAVE_AS_UTF8 : 'it is not UTF-8 text');
+  if (text.trim() === '') throw new InputError('it is empty');
+  return text;
+}
+
+const LARGEST_CARRIED = 32 * 1024 * 1024;
+
+/** Empty for anything but a key file. */
+export function keysOf(source: Source, head?: Buffer): PublicKey[] {
+  return unlessUnreadable([], () => {
+    if (source.size > LARGEST_CARRIED || !resemblesKeyFile((head ?? headOf(source)).toString('latin1'))) return [];
+    // The head is not enough: a pack can start with its keys.
+    const text = readText(source);
+    return resemblesKeyFile(text) ? readKeyFile(text) : [];
+  });
+}
+
+const LISTED = 20_000;
+const OPENED = 256;
+
+/** The keys in files beside the evidence, or in a `keys` folder there. In a crowded folder, likely names go first. */
+export function keysBeside(paths: readonly string[]): PublicKey[] {
+  const isLikely = (path: string): number => Number(/(key|jwk|signer|pub)[^\\/]*$|[\\/]keys[\\/][^\\/]*$/i.test(path));
+  return uniqueBy(paths.map(keyFoldersBeside), ([folder]) => folder).flatMap((folders) =>
+    folders
+      .flatMap(filesIn)
+      .sort()
+      .sort((a, b) => isLikely(b) - isLikely(a))
+      .slice(0, OPENED)
+      .flatMap((path) =>
+        unlessUnreadable([], () => {
+          const stats = lstatSync(path);
+          return stats.isFile() ? keysOf(fileSource(path, stats)) : [];
+        }),
+      ),
+  );
+}
+
+export function keyFoldersBeside(path: string): string[] {
+  const folder = dirname(resolve(path));
+  return [folder, join(folder, 'keys')];
+}
+
+function filesIn(folder: string): string[] {
+  const paths: string[] = [];
+  return unlessUnreadable(paths, () => {
+    for (const entry of entriesOf(folder)) {
+      if (entry.isFile() && paths.push(join(folder, entry.name)) === LISTED) break;
+    }
+    return paths;
+  });
+}

@@ -1,0 +1,20 @@
+import { decodeUtf8, sha256Hex } from '../bytes';
+import type { Origin } from '../model/evidence';
+import type { Receipt } from '../model/receipt';
+import { readRecord } from '../formats/record';
+import { tryParseJson } from '../json/parse';
+import { LIMITS } from '../limits';
+import { readRange, unlessUnreadable } from '../sources/source';
+
+/** Undefined unless the bytes are still those that were checked. */
+export function rereadText({ file, start, end, hash }: Origin): string | undefined {
+  if (end - start > LIMITS.documentBytes) return undefined;
+  const bytes = unlessUnreadable(undefined, () => readRange(file.source, start, end));
+  return bytes && (hash === undefined || sha256Hex(bytes) === hash) ? decodeUtf8(bytes) : undefined;
+}
+
+export function rereadReceipt(origin: Origin): Receipt | undefined {
+  const document = tryParseJson(rereadText(origin));
+  const content = document && readRecord(document, Date.now());
+  return content?.kind === 'receipt' ? content.receipt : undefined;
+}

@@ -1,0 +1,112 @@
+// The one model that every receipt format is read into.
+import type { Explanation, Outcome, Passage } from './calls';
+import type { Json, JsonObject, JsonPath } from '../json/value';
+import type { SignerClaim } from '../keys/keyring';
+import type { IsRedacted } from '../text/marked';
+import type { Check } from './verdict';
+
+export interface ChainLink {
+  /** `agent`: one chain for each agent, in any order. `line`: each receipt follows the one before it in the file. */
+  order: 'agent' | 'line';
+  /** What the next receipt links to. */
+  hash: string;
+  /** The hash is an export's word for bytes that it withheld. */
+  isClaimed?: boolean;
+  /** Null at the start of a chain. Undefined if malformed, which the format reports. */
+  previous: string | null | undefined;
+  seq?: number;
+  /** False for a kind of receipt that can be linked to, but has no link of its own. */
+  isChained: boolean;
+  /** What a writer that hashed only the payload would link to, and whether this receipt's draft allowed that. */
+  payloadHash?: string;
+  allowsPayloadLink?: boolean;
+  at: JsonPath;
+}
+
+/** The strings are raw and untrusted. */
+export interface Call {
+  /** `other`: the receipt holds no tool call. */
+  role: 'decision' | 'result' | 'other';
+  title: string;
+  outcome?: Outcome;
+  reason?: string;
+  flag?: string;
+  agent?: string;
+  run?: string;
+  /** A decision and its result share one of these. */
+  invocation?: string;
+  action?: string;
+}
+
+/** What is kept of every receipt. It crosses threads, so it is small and plain. */
+export interface ReceiptFacts {
+  /** `none`: shaped like a receipt, without a signature. `companion`: a record that never has one. */
+  signing: 'signed' | 'none' | 'companion';
+  /** The same for two copies of one receipt. */
+  identity: string;
+  issuedAt?: number;
+  issuer?: string;
+  call: Call;
+  link?: ChainLink;
+  signatureId?: string;
+  nonce?: string;
+  /** What other records refer to it by: a counterparty's binding, or a disclosure. */
+  envelopeHash?: string;
+  counterparty?: { hash: string; signatureId?: string };
+  resultDigest?: string;
+  /** A result digest that lies outside the signed bytes. */
+  unsignedResultDigest?: string;
+  argumentsDigest?: string;
+  /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
+  commitments?: string[];
+}
+
+export interface Signature {
+  claim: SignerClaim;
+  /** Undefined if the text is not an encoded signature. */
+  bytes?: Uint8Array;
+  message: Uint8Array;
+  /** How known faulty writers would have serialised the same values. */
+  variants?(): { writer: string; message: Uint8Array }[];
+  /** A public key inside the receipt, as written. */
+  embeddedKey?: string;
+  at: JsonPath;
+}
+
+export interface Receipt {
+  facts: ReceiptFacts;
+  /** Absent where there is nothing to check. `checks` or `blocker` then says why. */
+  signature?: Signature;
+  /** Stands in for every other check unless the signature holds: the bytes here may not be those that were signed. */
+  blocker?: Check;
+  checks: Check[];
+  signed: JsonObject;
+  unsigned: JsonObject;
+  isRedacted?: IsRedacted;
+  arguments?: Json;
+  anchors?: {
+    anchors: Json | undefined;
+    path: JsonPath;
+    committed(): Iterable<string | Uint8Array>;
+    sha256?: string;
+    issuedAt?: number;
+  };
+  /** `disclosures` are values that the receipt hides and that were shown to belong to it. */
+  explain(disclosures?: Disclosure[]): Explanation & { passages?: Passage[] };
+}
+
+/** Values that a receipt commits to without holding them, supplied in a record of their own. */
+export interface Disclosure {
+  kind: 'arguments' | 'fields';
+  /** An arguments digest or a commitment, worked out from the values. */
+  digest: string;
+  /** The envelope hash of the receipt that it claims to open, or the commitment that it claims to meet. */
+  claims?: string;
+  /** Its record has no single canonical form, so it has no digest. */
+  isAmbiguous?: boolean;
+  name: string;
+  /** As JSON. */
+  value: string;
+  /** What the value adds to the receipt's call. */
+  call?: Partial<Pick<Call, 'title' | 'reason'>>;
+}

@@ -1,0 +1,170 @@
+import type { Activity } from '../../model/calls';
+import { groupBy, uniqueBy } from '../../collections';
+import { markText } from '../../text/marked';
+import { adviceOf, answerOf, reasonOf } from './explain/answers';
+import { endingEvent, findEnding, stopsRun } from './explain/ending';
+import {
+  auditScanEvent,
+  checkpointEvent,
+  cutEvent,
+  pauseEvent,
+  scanEvent,
+  stateEvent,
+  unknownTextEvent,
+  withheldEvent,
+  type Entry,
+} from './explain/events';
+import { stagesOf } from './explain/stages';
+import type { CortexFact, PastedFact } from './facts';
+import { isStopping } from './join/audit';
+import { lineUpCalls } from './join/calls';
+import { findCoverage, type Coverage } from './join/coverage';
+import { gather, type Evidence } from './join/gather';
+import { timeOfCall, type Call, type Run } from './join/model';
+import { compare, fillKeys, keyOf } from './join/order';
+import { joinScans } from './join/scans';
+import { readClaim, readHeldCalls, runErrorOf, sentinelOf } from './messages';
+import { readOutcome } from './outcome';
+
+/** Calls and run-level events in time order. The facts can come from overlapping files, opened in any order. */
+export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Origin }[]): Activity<Origin>[] {
+  const all = facts.map(({ fact }) => fact);
+  const evidence = gather(all);
+  const coverage = findCoverage(evidence.pages, evidence.scans);
+  const pasted = uniqueBy(
+    all.filter((fact) => fact.kind === 'pasted'),
+    ({ text }) => text,
+  );
+  const stories: { run?: Run; entries: Entry[] }[] = [
+    ...evidence.runs.map((run) => ({ run, entries: entriesOf(run, coverage.get(run.id ?? '')) })),
+    { entries: strayAuditEntries(evidence) },
+    { entries: pasted.map((fact, index) => ({ ...pastedEntry(fact), key: `pasted/${index}` })) },
+  ];
+
+  const sources = new Set(stories.flatMap(({ entries }) => entries.map(({ source }) => source)));
+  const origins = new Map<CortexFact, Origin>();
+  for (const { fact, origin } of facts) if (fact.kind === 'audit' || sources.has(fact)) origins.set(fact, origin);
+  for (const { checkpoint, source } of evidence.audit.checkpoints.values()) {
+    origins.set(checkpoint, origins.get(source) as Origin);
+  }
+
+  return stories
+    .flatMap(({ run, entries }) => {
+      const activities = entries.map((entry) => toActivity(entry, run, origins.get(entry.source) as Origin));
+      return fillKeys(activities, ({ time }) => time);
+    })
+    .sort((a, b) => compare(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+/** Names each member, since spreading the rest of an object would take a quarter of the whole join. */
+function toActivity<Origin>(entry: Entry, run: Run | undefined, origin: Origin): Activity<Origin> {
+  const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result, explain } =
+    entry;
+  const id = `cortex/${run?.id ?? ''}/${key}`;
+  const agent = run?.agent ?? ('agent' in source ? source.agent : undefined);
+  return {
+    id,
+    kind,
+    title,
+    time,
+    duration,
+    agent,
+    run: run?.id,
+    step,
+    outcome,
+    isStop,
+    basis,
+    reason,
+    flag,
+    arguments: entry.arguments,
+    result,
+    origin,
+    explain,
+  };
+}
+
+function entriesOf(run: Run, coverage: Coverage | undefined): Entry[] {
+  const { calls, unplaced } = joinScans(lineUpCalls(run), run, coverage);
+  const pauseKey = ({ hold, step }: Call) => hold && `pause/${step ?? hold.checkpoint}`;
+  const pauses = groupBy(calls, pauseKey);
+  const counts = new Map<string, number>();
+  const entries = run.record?.isWithheld ? [withheldEvent(run.record)] : [];
+  for (const call of calls) {
+    // A step's id is the one thing that a frame, a pending call and a row share.
+    const place = keyOf(call.stepId ?? call.scans[0]?.id ?? call.hold?.checkpoint, call.tool);
+    const count = counts.get(place) ?? 0;
+    counts.set(place, count + 1);
+    entries.push(callEntry(`${place}/${count}`, call, run));
+    const key = pauseKey(call);
+    const held = key === undefined ? undefined : pauses.get(key);
+    if (key && call.hold && held?.at(-1) === call) entries.push(pauseEvent(key, call.hold, held));
+  }
+  const strays = run.id === undefined ? run.scans.filter(stopsRun) : [];
+  return [
+    ...entries,
+    ...[...run.checkpoints.values()].filter((checkpoint) => checkpoint.calls.length === 0).map(checkpointEvent),
+    ...[...unplaced.map(([scan]) => scan), ...strays].filter((scan) => scan.decision !== 'allow').map(scanEvent),
+    ...lastEntry(run, calls),
+  ];
+}
+
+function lastEntry(run: Run, calls: Call[]): Entry[] {
+  const ending = findEnding(run);
+  if (ending) return [endingEvent(ending)];
+  const { record, streamEnd, lastStep } = run;
+  if (calls.at(-1)?.hold) return [];
+  if (streamEnd && (streamEnd.step ?? -1) >= lastStep) return [cutEvent(streamEnd)];
+  return record && (record.stepCount ?? Infinity) > lastStep ? [stateEvent(record)] : [];
+}
+
+function callEntry(key: string, call: Call, run?: Run): Entry {
+  const { row, audit } = call;
+  const reading = readOutcome(call, run);
+  const about = { call, reading, run };
+  const span = row?.started === undefined || row.completed === undefined ? -1 : row.completed - row.started;
+  return {
+    key,
+    source: call.source,
+    kind: 'call',
+    title: call.tool || 'Unnamed tool',
+    time: timeOfCall(call),
+    duration: span >= 0 ? span : audit?.elapsed,
+    step: call.step,
+    outcome: reading.outcome,
+    basis: reading.basis,
+    reason: reasonOf(about),
+    flag: reading.flag,
+    arguments: call.arguments,
+    result: row?.result,
+    explain: () => ({
+      answer: answerOf(about),
+      stages: stagesOf(about),
+      advice: adviceOf(about),
+      passages: row?.error ? [{ title: 'Error column', fields: [{ name: '', value: markText(row.error) }] }] : [],
+    }),
+  };
+}
+
+/** Blocks and failures in the audit log that no call, run or stored scan accounts for. */
+function strayAuditEntries({ audit, runs, scans }: Evidence): Entry[] {
+  const placed = new Set(
+    runs.flatMap(({ trail }) => (trail ? [trail.end && trail.stopScan, ...trail.calls.map((call) => call.scan)] : [])),
+  );
+  return [...audit.scans.values()]
+    .filter((scan) => isStopping(scan) && !placed.has(scan) && !scans.has(scan.id))
+    .map(auditScanEvent);
+}
+
+function pastedEntry(source: PastedFact): Entry {
+  const { text, error } = source;
+  if (error === undefined) return unknownTextEvent(source);
+  // Inside a payload, a run's error is only something that a tool or a host said.
+  const isBare = text === error;
+  if (isBare && runErrorOf(error)) return { ...endingEvent({ source, error, isRecorded: false }), result: text };
+  const [held] = isBare ? readHeldCalls(error) : [];
+  const claim = readClaim(error);
+  if (held) Object.assign(claim, { kind: 'approval', detail: held.note ?? '' });
+  else if (isBare && sentinelOf(error)) claim.kind = 'unavailable';
+  return { ...callEntry('', { tool: held?.tool ?? 'Selected text', source, claim, scans: [] }), result: text };
+}

@@ -1,0 +1,206 @@
+import type { Passage, Stage } from '../../../model/calls';
+import { markText } from '../../../text/marked';
+import { cite, plural } from '../../../text/visible';
+import type { CortexFact, ScanFact, StreamEndFact } from '../facts';
+import { isFinal } from '../join/gather';
+import type { AuditScan, Run } from '../join/model';
+import { RUN_ERRORS, runErrorOf } from '../messages';
+import { sentence } from './answers';
+import { runEvent, type Entry } from './events';
+import { EXPORT_CHECKPOINT, EXPORT_SCANS, fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
+
+/** How a run ended, from whichever exports say. */
+export interface Ending {
+  source: CortexFact;
+  time?: number;
+  state?: string;
+  stopReason?: string;
+  error?: string;
+  scan?: ScanFact;
+  auditScan?: AuditScan;
+  stream?: StreamEndFact;
+  /** Whether the last step began but was never stored. Only `runs.detail` tells. */
+  lacksLastStep?: boolean;
+  output?: string;
+  /** False where only a scan or a pasted text suggests that the run ended. */
+  isRecorded: boolean;
+}
+
+/** Any change to a proposed call ends the run, as a block does. */
+export function stopsRun({ direction, decision, source }: ScanFact): boolean {
+  if (direction === 'tool_call') return false;
+  return decision === 'block' || (source === 'tool_call' && decision === 'redact');
+}
+
+export function findEnding(run: Run): Ending | undefined {
+  const record = isFinal(run.record) ? run.record : undefined;
+  const stream = run.streamEnd?.event === 'cut' ? undefined : run.streamEnd;
+  const audit = run.trail?.end;
+  const recorded = record ?? stream ?? audit;
+  const stopReason = record?.stopReason ?? stream?.stopReason ?? audit?.metadata.stop_reason;
+  const error = record?.error ?? stream?.error ?? audit?.metadata.error;
+  const isBlock = runErrorOf(error) === 'blocked' || (!error && stopReason === 'safety_block');
+  const scan = run.id !== undefined && (isBlock || !recorded) ? run.scans.findLast(stopsRun) : undefined;
+  const source = recorded ?? scan;
+  if (!source) return undefined;
+  const { stepRows, stepCount } = record ?? {};
+  const auditState = audit?.metadata.state ?? /\.(completed|failed)$/.exec(audit?.action ?? '')?.[1];
+  return {
+    source,
+    time: record?.completed ?? scan?.time,
+    state: record?.state ?? stream?.state ?? auditState ?? (stream?.event === 'done' ? 'completed' : undefined),
+    stopReason,
+    error,
+    scan,
+    auditScan: run.trail?.stopScan,
+    stream,
+    lacksLastStep: stepRows === undefined || stepCount === undefined ? undefined : stepCount > stepRows,
+    output: record?.output,
+    isRecorded: recorded !== undefined,
+  };
+}
+
+interface Story {
+  title: string;
+  clause: string;
+  advice: string[];
+  /** What the stop leaves out of the records. */
+  effect?: string;
+}
+
+const BLOCKED_TEXTS = new Map(
+  Object.entries({
+    model_output: [
+      'Answer blocked',
+      'the model’s answer',
+      'That step has no row, and the run no output. Text already sent stays sent.',
+    ],
+    tool_call: [
+      'Arguments blocked',
+      'a proposed call’s arguments',
+      'This check comes before any authoriser. The call has no row, and no export names its tool.',
+    ],
+    tool_result: ['Result blocked', 'a tool’s result', 'The call has no row. If the tool ran, its effects remain.'],
+    tool_error: ['Error text blocked', 'a call’s error text', 'The call has no row.'],
+    user_input: ['Input blocked', 'the user’s input', 'Cortex creates no run for blocked input.'],
+  }),
+);
+
+function blockStory({ scan, auditScan, stream, lacksLastStep }: Ending): Story {
+  if (scan) {
+    const [title = 'Content blocked', what = 'some of the run’s text', effect] =
+      BLOCKED_TEXTS.get(scan.source ?? '') ?? [];
+    const isChange = scan.decision !== 'block';
+    const clause = isChange
+      ? `the run ended because Shield would have redacted ${what}${underRule(scan)}, and Cortex never runs a changed call`
+      : `the run ended because Shield blocked ${what}${underRule(scan)}`;
+    const advice = isChange ? ['Keep such values out of tool arguments: pass an id that the tool can look up.'] : [];
+    return { title, clause, effect, advice: [...advice, ...ruleAdvice(scan)] };
+  }
+  const inCalls = stream?.step === undefined ? lacksLastStep === false : stream.hasCalls;
+  const isPlaced = stream?.step !== undefined || lacksLastStep !== undefined;
+  const suspect = inCalls
+    ? 'a tool’s result or the next step’s input'
+    : 'the model’s answer or a proposed call’s arguments';
+  const logged = auditScan?.reason ? ` (the audit log says ${cite(auditScan.reason)})` : '';
+  return {
+    title: 'Content blocked',
+    clause: `the run ended because the publication policy refused some content${isPlaced ? `, probably ${suspect}` : ''}${logged}`,
+    effect: 'The refused text is in no export. A call whose arguments or result were refused has no row.',
+    advice: [
+      `${EXPORT_SCANS} Its last scan names the rule; if none does, the model provider’s own guard may have refused.`,
+    ],
+  };
+}
+
+const STOP_REASONS = new Map(
+  Object.entries({
+    step_limit: 'it reached its step limit',
+    tool_limit: 'it reached its limit of tool calls',
+    token_limit: 'it reached its token limit',
+    cost_limit: 'it reached its cost limit',
+    deadline: 'it reached its deadline',
+    cancelled: 'it was cancelled',
+    verification_failed: 'its answer failed verification',
+  }),
+);
+
+function storyOf(ending: Ending): Story {
+  const { state, stopReason, error, scan, auditScan } = ending;
+  const kind = runErrorOf(error);
+  if (kind === 'limit') {
+    const clause = 'the run ended because its text passed the publication byte limit';
+    return {
+      title: 'Size limit reached',
+      clause,
+      advice: ['Shorten the text or raise the limit, which is 1 MiB by default.'],
+    };
+  }
+  if (kind === 'unavailable' || stopReason === 'policy_unavailable') {
+    const { because, fix } = scanFailure(auditScan?.error);
+    const clause = `the run ended because its content could not be scanned${auditScan?.error ? `, because ${because}` : ''}`;
+    const check =
+      'Check the agent’s guardrails.shield_profile and the run’s tenant. Cortex drops the cause from this error.';
+    return { title: 'Content scan unavailable', clause, advice: [check, fix] };
+  }
+  if (kind === 'blocked' || scan || stopReason === 'safety_block') return blockStory(ending);
+  if (kind === 'rejected') {
+    const reason = error?.slice(RUN_ERRORS.rejected.length + 2);
+    const clause = `the run failed because a reviewer rejected a call${reason ? `: ${cite(reason, 200)}` : ''}`;
+    return { title: 'Approval rejected', clause, effect: 'The rejected call has no row.', advice: [EXPORT_CHECKPOINT] };
+  }
+  if (kind === 'expired') {
+    const advice = ['Decide sooner, or raise the time to live, which is 24 hours by default.'];
+    const clause = 'the run failed because its pause expired before anyone answered';
+    return { title: 'Pause expired', clause, effect: 'The waiting call has no row.', advice };
+  }
+  if (state === 'completed') return { title: 'Run completed', clause: 'the run completed', advice: [] };
+  const why = STOP_REASONS.get(stopReason ?? state ?? '');
+  const told = error ?? stopReason;
+  const clause = why ? `the run ended because ${why}` : `the run ended early${told ? `: ${cite(told, 200)}` : ''}`;
+  return { title: state === 'failed' ? 'Run failed' : 'Run stopped', clause, advice: [] };
+}
+
+const SEGMENT_RULE =
+  'In checked_segments mode, Cortex releases text up to a line break or the space after “.”, “!” or “?”, or after ' +
+  '2,048 bytes by default, and scans each segment alone. Text that it was still holding is in no export.';
+
+export function endingEvent(ending: Ending): Entry {
+  const { source, time, state, stopReason, error, scan, auditScan, stream, output } = ending;
+  const { title, clause, advice, effect } = storyOf(ending);
+  const isStop = state !== 'completed';
+  const basis = ending.isRecorded ? 'confirmed' : 'inferred';
+  const sent = isStop && stream && !stream.hasCalls ? stream.segments : [];
+  return runEvent({ key: 'end', source, title, time, step: stream?.step, isStop, basis, clause }, () => {
+    const stages: Stage[] = [];
+    const passages: Passage[] = output ? [{ title: 'Output', fields: [{ name: '', value: markText(output) }] }] : [];
+    if (sent.length > 0) {
+      const text = `${plural(sent.length, 'segment')} of this step had been sent. ${SEGMENT_RULE}`;
+      stages.push({ title: 'Already published', state: 'passed', basis: 'confirmed', text });
+      const caption = 'Only the stream holds this text. Each segment numbers its redactions afresh.';
+      passages.push({
+        title: 'Published before the stop',
+        caption,
+        fields: [{ name: '', value: markText(sent.join('')) }],
+      });
+    }
+    if (scan) {
+      const text = `Shield’s decision was ${cite(scan.decision)}${underRule(scan)}.`;
+      stages.push({ title: 'Content scan', state: 'stopped', basis: 'confirmed', text, facts: scanFields(scan) });
+    } else if (auditScan && isStop) {
+      const facts = fieldsOf({
+        Rule: auditScan.rule,
+        Finding: auditScan.reason,
+        Error: auditScan.error,
+        Scan: auditScan.id,
+      });
+      const text = 'This scan comes before the run’s end in the audit log, but names no run.';
+      stages.push({ title: 'Content scan', state: 'stopped', basis: 'inferred', text, facts });
+    }
+    const facts = fieldsOf({ State: state, 'Stop reason': stopReason, Error: error });
+    stages.push({ title: 'Run', state: isStop ? 'stopped' : 'passed', basis, text: effect ?? sentence(clause), facts });
+    const wantsStream = scan?.source === 'model_output' && !stream;
+    const more = wantsStream ? ['A capture of the run’s stream would show what had already been published.'] : [];
+    return { stages, advice: [...advice, ...more], passages };
+  });
+}

@@ -1,0 +1,123 @@
+import type { Activity, Stage } from '../../../model/calls';
+import { cite, listOf } from '../../../text/visible';
+import type { CheckpointFact, CortexFact, PastedFact, RunFact, ScanFact, StreamEndFact } from '../facts';
+import { stanceOf, type AuditScan, type Call, type Hold } from '../join/model';
+import { askerOf, sentence } from './answers';
+import {
+  EXPORT_CHECKPOINT,
+  EXPORT_DETAIL,
+  EXPORT_SCANS,
+  fieldsOf,
+  ruleAdvice,
+  scanFailure,
+  scanFields,
+  underRule,
+} from './shield';
+
+/** An activity that does not yet know its run. `key` is unique within the run. */
+export type Entry = Omit<Activity<never>, 'id' | 'origin'> & { key: string; source: CortexFact };
+
+type Heading = Pick<Entry, 'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'result'> &
+  Partial<Pick<Entry, 'basis'>> & { clause: string };
+
+export function runEvent(
+  { clause, basis = 'confirmed', ...heading }: Heading,
+  detail: () => Partial<ReturnType<Entry['explain']>>,
+): Entry {
+  const answer = sentence(clause);
+  const explain = () => ({ answer, stages: [], advice: [], passages: [], ...detail() });
+  return { ...heading, kind: 'event', basis, reason: answer.slice(0, -1), explain };
+}
+
+const PAUSES = new Map([
+  ['approval', 'approval'],
+  ['external_tool', 'an external tool'],
+  ['agent_reply', 'another agent’s reply'],
+]);
+
+export function pauseEvent(key: string, { reason, source, time, decision }: Hold, calls: Call[]): Entry {
+  const awaited = PAUSES.get(reason);
+  const tools = listOf(calls.map((call) => call.tool));
+  const clause = `the run paused for ${awaited ?? cite(reason)}, holding ${tools}`;
+  const title = awaited ? `Paused for ${awaited}` : 'Paused';
+  return runEvent({ key, source, title, time, step: calls[0]?.step, clause }, () => {
+    const stages = calls.slice(0, 20).map((call): Stage => {
+      const facts = fieldsOf({
+        'Asked by': reason === 'approval' ? askerOf(call) : undefined,
+        Reason: call.hold?.note,
+      });
+      return { title: 'Held call', state: 'held', basis: 'confirmed', text: `${cite(call.tool)} had to wait.`, facts };
+    });
+    if (decision) {
+      const text = `${decision.by ? cite(decision.by) : 'A reviewer'} ${decision.approved ? 'approved' : 'rejected'} the checkpoint.`;
+      const state = decision.approved ? 'passed' : 'stopped';
+      stages.push({ title: 'Decision', state, basis: 'confirmed', text, facts: fieldsOf({ Reason: decision.reason }) });
+    }
+    return { stages, advice: reason === 'approval' && !decision?.by ? [EXPORT_CHECKPOINT] : [] };
+  });
+}
+
+export function checkpointEvent(source: CheckpointFact): Entry {
+  const { id: key, time, step } = source;
+  const clause = 'the run paused at a checkpoint that names no tool';
+  return runEvent({ key, source, title: 'Paused', time, step, clause }, () => ({ advice: [EXPORT_DETAIL] }));
+}
+
+export function stateEvent(source: RunFact): Entry {
+  const clause = `the run was in state ${cite(source.state)} when it was exported`;
+  const advice = source.stepRows === undefined ? [EXPORT_DETAIL] : [];
+  return runEvent({ key: 'end', source, title: 'Run not finished', clause }, () => ({ advice }));
+}
+
+export function withheldEvent(source: RunFact): Entry {
+  const clause = 'the run is protected, so Cortex exports none of its text, steps or calls';
+  const advice = [`${EXPORT_SCANS} The scans still show each call’s decision.`];
+  return runEvent({ key: 'withheld', source, title: 'Content withheld', clause }, () => ({ advice }));
+}
+
+export function cutEvent(source: StreamEndFact): Entry {
+  const clause = 'the capture stops before any final frame, so it does not show how the run ended';
+  return runEvent({ key: 'end', source, title: 'Capture ends', step: source.step, clause }, () => ({
+    advice: [EXPORT_DETAIL],
+  }));
+}
+
+/** A decision that matters, but that cannot be tied to one call or to a run's end. */
+export function scanEvent(scan: ScanFact): Entry {
+  const isBlock = scan.direction !== 'tool_call' || stanceOf(scan.decision) === 'block';
+  const subject = scan.direction === 'tool_call' ? `a call to ${cite(scan.tool ?? '')}` : 'some text';
+  const clause = `Shield ${isBlock ? 'blocked' : 'asked for approval of'} ${subject}${underRule(scan)}`;
+  const title = isBlock ? 'Shield block' : 'Shield asked for approval';
+  return runEvent({ key: scan.id, source: scan, title, time: scan.time, isStop: isBlock, clause }, () => {
+    const text = 'These exports do not show which call or text this scan was of.';
+    const state = isBlock ? 'stopped' : 'held';
+    return {
+      stages: [{ title: 'Shield scan', state, basis: 'confirmed', text, facts: scanFields(scan) }],
+      advice: [...ruleAdvice(scan), ...(scan.run ? [EXPORT_DETAIL] : [])],
+    };
+  });
+}
+
+export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): Entry {
+  const failure = error === undefined ? undefined : scanFailure(error);
+  const clause = failure
+    ? `a Shield scan failed because ${failure.because}`
+    : `Shield blocked a call or some text${reason ? `: ${cite(reason, 200)}` : ''}`;
+  return runEvent({ key: id, source, title: failure ? 'Scan failed' : 'Shield block', isStop: true, clause }, () => {
+    const facts = fieldsOf({ Rule: rule, Finding: reason, Error: error, Scan: id });
+    const text = 'Shield’s audit events name no run and no call.';
+    return {
+      stages: [{ title: 'Shield scan', state: 'stopped', basis: 'confirmed', text, facts }],
+      advice: [failure?.fix ?? EXPORT_SCANS],
+    };
+  });
+}
+
+export function unknownTextEvent(source: PastedFact): Entry {
+  const clause = source.isQuoted
+    ? 'this is quoted text with no denial in it: Shield quotes what tools return, even when it is harmless'
+    : 'this is not a text that Cortex or Shield writes, though a host can deny a call in any words';
+  const title = source.isQuoted ? 'Quoted text' : 'Unrecognised text';
+  const heading = { key: 'text', source, title, clause, result: source.text, basis: 'inferred' } as const;
+  return runEvent(heading, () => ({ advice: [EXPORT_DETAIL, EXPORT_SCANS] }));
+}

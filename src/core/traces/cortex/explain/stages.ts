@@ -1,0 +1,198 @@
+import type { Stage } from '../../../model/calls';
+import { cite, plural } from '../../../text/visible';
+import { formatTime } from '../../../time';
+import { stanceOf } from '../join/model';
+import { wasApproved, type Cause } from '../outcome';
+import { askerOf, failureOf, rejectionOf, type Case } from './answers';
+import { fieldsOf, GAPS, scanFields, underRule } from './shield';
+
+type Step = Omit<Stage, 'title'>;
+
+const EXECUTED: readonly Cause[] = ['ran', 'imitation', 'result-blocked', 'failed'];
+const UNDECIDED: readonly Cause[] = ['unclear', 'unended', 'attempted', 'unknown-tool', 'allowlist', 'withheld-denial'];
+
+/** The call's way through Cortex: the host answers first, then Shield, and the stricter answer stands. */
+export function stagesOf(about: Case): Stage[] {
+  const approval = approvalStep(about);
+  return [
+    { title: 'Host authoriser', ...hostStep(about) },
+    { title: 'Shield scan', ...shieldStep(about) },
+    { title: 'Stricter answer', ...stricterStep(about) },
+    ...(approval ? [{ title: 'Approval', ...approval }] : []),
+    { title: 'Execution', ...executionStep(about) },
+  ];
+}
+
+function neededApproval({ call, reading: { cause } }: Case): boolean {
+  if (call.hold) return call.hold.reason === 'approval';
+  const followsApproval = call.claim?.isResumed === true && !EXECUTED.includes(cause);
+  return followsApproval || wasApproved(call) || ['waiting', 'paused', 'rejected', 'expired'].includes(cause);
+}
+
+function hostStep(about: Case): Step {
+  const { call, reading } = about;
+  const { cause, basis } = reading;
+  const facts = fieldsOf({ Error: call.claim?.text });
+  if (cause === 'host-denied')
+    return { state: 'stopped', basis, facts, text: 'The host refused the call in its own words.' };
+  if (cause === 'denied-on-resume')
+    return { state: 'stopped', basis, facts, text: 'Asked again after the approval, it refused.' };
+  if (neededApproval(about) && askerOf(call) === 'the host') {
+    const isRecorded = call.hold !== undefined;
+    const note = fieldsOf({ Reason: call.hold?.note });
+    return {
+      state: 'held',
+      basis: isRecorded ? 'confirmed' : 'inferred',
+      facts: note,
+      text: 'The host asked for approval.',
+    };
+  }
+  if (call.scans.length > 0) {
+    const text = 'The host did not deny the call, or Shield would not have scanned it.';
+    return { state: 'passed', basis: call.isJoinedByOrder ? 'inferred' : 'confirmed', text };
+  }
+  if (UNDECIDED.includes(cause)) return { state: 'unknown', facts, text: 'No export records the host’s answer.' };
+  if (neededApproval(about) && !askerOf(call)) {
+    return { state: 'unknown', text: 'The host or Shield asked for approval. These exports do not say which.' };
+  }
+  return { state: 'passed', basis, text: 'The call got past the host, which answers first.' };
+}
+
+const STANCES = {
+  allow: { state: 'passed', verb: 'allowed the call' },
+  approval: { state: 'held', verb: 'asked for approval' },
+  block: { state: 'stopped', verb: 'blocked the call' },
+} as const;
+
+function shieldStep({ call, reading: { cause, basis } }: Case): Step {
+  const scan = call.scans.at(-1);
+  const audited = call.audit?.scan;
+  const stance = stanceOf(scan?.decision ?? audited?.decision);
+  if (cause === 'unavailable') {
+    const text = `Shield could not scan the call, because ${failureOf(call).because}. A failed scan is not stored.`;
+    return { state: 'stopped', basis, text, facts: fieldsOf({ Error: audited?.error ?? call.claim?.text }) };
+  }
+  if (scan && stance) {
+    const repeats =
+      call.scans.length > 1
+        ? ` The call has ${plural(call.scans.length, 'scan')}: Cortex asks again after an approval.`
+        : '';
+    const doubt = call.isJoinedByOrder ? ' Only its tool and its order tie the scan to this call.' : '';
+    const text = `Shield ${STANCES[stance].verb}${underRule(scan)}.${repeats}${doubt}`;
+    return { state: STANCES[stance].state, basis: doubt ? 'inferred' : 'confirmed', text, facts: scanFields(scan) };
+  }
+  if (audited && stance) {
+    const text = `Shield ${STANCES[stance].verb}, going by the scan that follows it in the audit log.`;
+    const facts = fieldsOf({
+      Decision: audited.decision,
+      Rule: audited.rule,
+      Finding: audited.reason,
+      Scan: audited.id,
+    });
+    return { state: STANCES[stance].state, basis: 'inferred', text, facts };
+  }
+  const gap = GAPS[call.scanGap ?? 'no-scans'];
+  if (cause === 'blocked') {
+    const text = `The text is that of a Shield block, but a tool can return the same words. ${gap}`;
+    return { state: 'stopped', basis, text, facts: fieldsOf({ Finding: call.claim?.detail }) };
+  }
+  if (cause === 'host-denied')
+    return { state: 'skipped', basis, text: `${gap} After a host’s denial, Shield is not asked.` };
+  if (askerOf(call) === 'Shield') {
+    return {
+      state: 'held',
+      basis: 'inferred',
+      text: `The reason given for the approval is worded as Shield’s. ${gap}`,
+    };
+  }
+  return { state: 'unknown', text: gap };
+}
+
+const REFUSALS: Partial<Record<Cause, string>> = {
+  blocked: 'Shield’s block stands, even where the host would only have asked for approval.',
+  unavailable: 'Cortex fails closed: a call that cannot be scanned is denied.',
+  'host-denied': 'The host’s denial stands.',
+  'approval-refused': 'The host turned the request for approval into a denial.',
+  'denied-on-resume': 'An approval does not override a later denial.',
+  'negative-ttl': 'An approval with a negative time to live becomes a denial.',
+  allowlist: 'Cortex itself refuses a tool outside the allowlist.',
+  'withheld-denial': 'The call was denied. The row does not say by whom.',
+};
+
+function stricterStep(about: Case): Step {
+  const { cause, basis } = about.reading;
+  const refusal = REFUSALS[cause];
+  if (refusal) return { state: 'stopped', basis, text: refusal };
+  if (neededApproval(about)) {
+    return { state: 'held', basis: about.call.hold ? 'confirmed' : basis, text: 'The call had to wait for a person.' };
+  }
+  if (EXECUTED.includes(cause)) return { state: 'passed', basis, text: 'Neither denied the call.' };
+  if (cause === 'allowed')
+    return { state: 'unknown', text: 'Neither denied the call, but the host may have asked for approval.' };
+  return { state: 'unknown', text: 'These exports do not show the answer that stood.' };
+}
+
+function approvalStep(about: Case): Step | undefined {
+  if (!neededApproval(about)) return undefined;
+  const { call, reading } = about;
+  const { cause, basis } = reading;
+  const { decision, note, checkpoint } = call.hold ?? {};
+  const { by, reason } = cause === 'rejected' ? rejectionOf(about) : (decision ?? {});
+  const facts = fieldsOf({
+    'Asked by': askerOf(call),
+    'Asked because': note,
+    'Decided by': by,
+    'Decided at': decision?.time === undefined ? undefined : formatTime(decision.time),
+    Reason: reason,
+    Checkpoint: checkpoint,
+  });
+  const who = by ? cite(by) : 'A reviewer';
+  const caveat = decision?.isPerCall ? ' The checkpoint was decided call by call.' : '';
+  if (cause === 'rejected') return { state: 'stopped', basis, facts, text: `${who} rejected the call.${caveat}` };
+  if (cause === 'expired')
+    return { state: 'stopped', basis, facts, text: 'The approval expired, which failed the run.' };
+  if (cause === 'waiting') return { state: 'held', basis, facts, text: 'Nobody had decided when this was exported.' };
+  if (decision?.approved) {
+    const amended = decision.isAmended ? ', with amended arguments' : '';
+    return { state: 'passed', basis: 'confirmed', facts, text: `${who} approved the call${amended}.${caveat}` };
+  }
+  if (wasApproved(call) || EXECUTED.includes(cause) || call.claim?.isResumed) {
+    return {
+      state: 'passed',
+      basis: 'inferred',
+      facts,
+      text: 'The call went on, so it was approved. Its row does not say by whom.',
+    };
+  }
+  return { state: 'unknown', facts, text: 'The decision is not in these exports.' };
+}
+
+function executionStep({ call, reading: { cause, basis, outcome, flag } }: Case): Step {
+  const facts = fieldsOf({ Error: call.claim?.text ?? call.audit?.error });
+  if (flag === 'records disagree')
+    return { state: 'unknown', text: 'Cortex records that the tool ran, despite the block.' };
+  if (cause === 'ran') {
+    const wait = call.row && (call.hold || wasApproved(call)) ? ' Its duration includes the wait.' : '';
+    return { state: 'passed', basis, text: `The tool returned a result.${wait}` };
+  }
+  if (cause === 'imitation') {
+    const proof = call.audit?.ending
+      ? 'The audit log records that the tool completed.'
+      : 'Shield let the call through, and no scan of an error follows.';
+    return { state: 'passed', basis, facts, text: `${proof} The words of refusal are the tool’s own result.` };
+  }
+  if (call.resultScan) {
+    const text = 'Shield blocked what the call returned, so Cortex wrote no row and ended the run. Any effects remain.';
+    return { state: 'stopped', basis, text, facts: scanFields(call.resultScan) };
+  }
+  if (cause === 'failed') {
+    const imitation = flag ? ' Its words imitate a denial.' : '';
+    return { state: 'stopped', basis, facts, text: `The tool’s handler returned an error.${imitation}` };
+  }
+  if (cause === 'unknown-tool') return { state: 'stopped', basis, facts, text: 'No handler has this name.' };
+  if (cause === 'waiting') return { state: 'skipped', basis, text: 'The tool has not run.' };
+  if (['allowed', 'observed', 'denied-or-failed'].includes(outcome)) {
+    return { state: 'unknown', text: 'These exports do not show whether the tool ran.' };
+  }
+  return { state: 'skipped', basis, text: 'The tool did not run.' };
+}
