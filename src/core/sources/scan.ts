@@ -8,6 +8,8 @@ import { ByteWindow } from './window';
 export interface Span extends ByteRange {
   /** `cut`: the file ends inside the record. */
   damage?: 'cut' | 'broken';
+  /** Other text, such as a timestamp, comes before the record on its line. */
+  hasPrefix?: boolean;
 }
 
 /** Records that stand together in a file. */

@@ -11,6 +11,8 @@ export interface Source {
   size: number;
   /** Changes whenever the bytes may have. */
   stamp: string;
+  /** Why this file, which looks like an archive or other wrapping, could not be unwrapped, as a clause. */
+  problem?: string;
 }
 
 export interface ByteRange {
