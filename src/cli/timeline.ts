@@ -1,4 +1,3 @@
-import { isDenial } from '../core/model/calls';
 import type { Inspection } from '../core/inspection/inspector';
 import { timeJson, withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
@@ -6,6 +5,7 @@ import { plainText } from '../core/text/marked';
 import { visible } from '../core/text/visible';
 import { formatDuration, formatTime } from '../core/time';
 import { detailOf } from '../core/timeline/detail';
+import { filterItems } from '../core/timeline/filter';
 import { TONES } from '../core/timeline/findings';
 import { buildItems, type Item } from '../core/timeline/items';
 import { rowOf } from '../core/timeline/rows';
@@ -14,7 +14,7 @@ import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
 
 export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
-  const items = buildItems(inspection).filter((item) => !denied || isDenial(item.outcome) || item.activity?.isStop);
+  const items = filterItems(buildItems(inspection), { deniedOnly: denied });
   if (json) {
     const events = items.filter(({ kind }) => kind === 'event' || kind === 'break');
     const problems = inspection.checks.filter(isProblem).map(({ message }) => message);

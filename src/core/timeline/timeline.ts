@@ -4,6 +4,7 @@ import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { formatCount, plural, visible } from '../text/visible';
 import { VERDICTS } from '../model/verdict';
+import { filterItems, isRefusal } from './filter';
 import { buildItems, idOf, type Item } from './items';
 import { NAME_LENGTH, rowOf } from './rows';
 import type { Facet, Overview, Page, Query, Row, Strip } from './view';
@@ -41,7 +42,7 @@ export class Timeline {
   locate(query: Query, id?: string, denial?: 'next' | 'previous'): { row: string; index: number } | undefined {
     const lines = this.linesFor(query);
     const from = id === undefined ? -1 : lines.indexOf(this.find(id) as Item);
-    const isDenied = (line: Line): boolean => isDenial(line.outcome);
+    const isDenied = (line: Line): boolean => line.kind !== 'group' && isRefusal(line);
     let index = from;
     if (denial === 'next') index = lines.findIndex((line, at) => at > from && isDenied(line));
     if (denial === 'previous') index = lines.findLastIndex((line, at) => (from < 0 || at < from) && isDenied(line));
@@ -98,46 +99,10 @@ export class Timeline {
   private linesFor(query: Query): Line[] {
     const key = JSON.stringify(query);
     if (this.last?.key === key) return this.last.lines;
-    const { deniedOnly, outcome, verdict, tool, agent, response, range, search } = query;
-    const words = (search?.match(/\S+/g) ?? [])
-      .slice(0, 16)
-      .map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i'));
-    const items = this.items.filter(
-      (item) =>
-        (!deniedOnly || isDenial(item.outcome)) &&
-        (!outcome || item.outcome === outcome) &&
-        (!verdict || item.verdict === verdict) &&
-        (!response || item.response === response) &&
-        (!tool || this.label(item.title) === tool) &&
-        (!agent || this.label(item.agent) === agent) &&
-        (!range || (item.time !== undefined && item.time >= range.from && item.time <= range.to)) &&
-        words.every((word) => mentions(item, word)),
-    );
+    const items = filterItems(this.items, query);
     this.last = { key, lines: query.groupBy ? grouped(items, query.groupBy) : items };
     return this.last.lines;
   }
-}
-
-function mentions({ title, agent, run, reason, flag, outcome, activity, entries }: Item, word: RegExp): boolean {
-  const has = (text: string | undefined): boolean => text !== undefined && word.test(text);
-  // Short words would turn up by chance in every digest and id.
-  const mayBeId = word.source.length >= 8;
-  return (
-    has(title) ||
-    has(agent) ||
-    has(reason) ||
-    has(flag) ||
-    has(outcome) ||
-    has(activity?.arguments) ||
-    has(activity?.result) ||
-    (mayBeId && has(run)) ||
-    entries.some(
-      ({ summary, disclosures }) =>
-        has(summary?.glimpse) ||
-        disclosures?.some(({ value }) => has(value)) ||
-        (mayBeId && (has(summary?.signatureId) || has(summary?.resultDigest))),
-    )
-  );
 }
 
 function grouped(items: readonly Item[], by: 'run' | 'agent'): Line[] {
