@@ -30,12 +30,18 @@ export interface Call {
   title: string;
   outcome?: Outcome;
   reason?: string;
+  /** A refusal's reason exactly as it was signed, where it can lead to a rule. `reason` is for people. */
+  signedReason?: string;
   flag?: string;
   agent?: string;
   run?: string;
   /** A decision and its result share one of these. */
   invocation?: string;
   action?: string;
+  /** What the receipt calls the policy in force: usually a digest, sometimes a label. */
+  policyDigest?: string;
+  /** The person whom the receipt names as having approved or refused. */
+  approver?: string;
 }
 
 /** What is kept of every receipt. It crosses threads, so it is small and plain. */

@@ -1,10 +1,9 @@
-import type { Explanation, Outcome, Passage } from '../../model/calls';
-import { tryParseJson } from '../../json/parse';
-import { itemsOf, membersOf, omit, textOf, textsOf, type JsonObject } from '../../json/value';
+import { isDenial, type Explanation, type Outcome, type Passage } from '../../model/calls';
+import { membersOf, omit, textOf, type JsonObject } from '../../json/value';
 import { markJson } from '../../text/marked';
-import { listOf, plural, visible } from '../../text/visible';
 import { explainCall } from '../common/policyStory';
 import type { Call } from '../../model/receipt';
+import { causeIn, splitReason } from './reasons';
 
 const OUTCOMES = new Map<unknown, Outcome>([
   ['allow', 'allowed'],
@@ -14,32 +13,35 @@ const OUTCOMES = new Map<unknown, Outcome>([
   ['rate_limit', 'rate-limited'],
 ]);
 
-const REASONS = new Map([
-  ['cedar_allow', 'a Cedar policy permits it'],
-  ['cedar_deny', 'the Cedar policies do not permit it'],
-  ['cedar_eval_error', 'the Cedar policies could not be evaluated, so no rule refused it'],
-  ['tier_insufficient', 'the agent’s trust tier is too low'],
-  ['requires_human_approval', 'a person has to approve it'],
-  ['rate_limit_exceeded', 'its rate limit was exceeded'],
+/** These are signed as `deny`, and only the reason tells them apart. */
+const DENIALS = new Map<string, Outcome>([
+  ['rate_limit_exceeded', 'rate-limited'],
+  ['person_denied', 'rejected'],
 ]);
+
+/** The hook server signs these as decisions on made-up tools, such as `session` and `config`. */
+const LIFECYCLE_HOOK = /^(Session|Subagent|Task|Teammate|Config|Stop)/;
+const LIFECYCLE_TOOL = /^(subagent|session|task|teammate|config):/;
 
 const SHADOW = 'shadow mode: not enforced';
 
 function rawReason(body: JsonObject): string | undefined {
-  return textOf(body.reason) ?? textOf(body.reason_code) ?? textOf(membersOf(body.result).reason);
+  const stated = textOf(body.reason) ?? textOf(body.reason_code) ?? textOf(body.deny_reason);
+  return stated ?? textOf(membersOf(body.result).reason);
 }
 
-/** A Cedar denial packs the forbidding policies into its reason, as JSON. */
+/** The reason in plain words, where it is one of protect-mcp's. */
 export function unpackReason(reason: string): string | undefined {
-  const [, code = '', detail] = /^(\w+)(?:: ?(.*))?$/s.exec(reason) ?? [];
-  const cedar = membersOf(code === 'cedar_deny' ? tryParseJson(detail)?.value : undefined);
-  if (!Array.isArray(cedar.reason)) {
-    const words = REASONS.get(code);
-    return words && (detail ? `${words} (${visible(detail, 200)})` : words);
-  }
-  const [policies, errors] = [textsOf(cedar.reason), itemsOf(cedar.errors).length];
-  const cause = policies.length > 0 ? `Cedar ${listOf(policies)} forbids it` : 'no Cedar policy permits it';
-  return errors > 0 ? `${cause}, and evaluation gave ${plural(errors, 'error')}` : cause;
+  return causeIn(reason)?.words;
+}
+
+/** Only the proxy lets a refused call run in shadow mode. The hook server enforces its refusals in either mode. */
+function isUnenforced(body: JsonObject): boolean {
+  return body.mode === 'shadow' && body.hook_event == null;
+}
+
+function policyDigestOf(body: JsonObject): string | undefined {
+  return body.policy_digest === 'none' ? undefined : textOf(body.policy_digest);
 }
 
 /** `body` is the signed payload, or the whole record where there is none. */
@@ -50,20 +52,25 @@ export function readCall(body: JsonObject, type: string | undefined): Call {
   const decided = isDenied ? 'denied' : OUTCOMES.get(body.decision ?? action.decision ?? body.verdict);
   const reason = rawReason(body);
   const isResult = reason === 'post_execution_receipt';
-  const isLifecycle = decided === 'allowed' && /^(subagent|session|task|teammate|config):/.test(tool ?? '');
+  const hook = textOf(body.hook_event);
+  const isLifecycle = hook ? LIFECYCLE_HOOK.test(hook) : decided === 'allowed' && LIFECYCLE_TOOL.test(tool ?? '');
   const isCall = !isLifecycle && (tool !== undefined || decided !== undefined);
-  const outcome = decided === 'denied' && reason === 'rate_limit_exceeded' ? 'rate-limited' : decided;
-  const isRefusal = outcome !== undefined && outcome !== 'allowed';
+  const isRefusal = isCall && decided !== undefined && decided !== 'allowed';
+  const code = reason && isRefusal ? splitReason(reason).code : '';
+  const outcome = (decided === 'denied' && DENIALS.get(code)) || decided;
   const unpacked = reason && isRefusal ? unpackReason(reason) : undefined;
   return {
     role: !isCall ? 'other' : isResult ? 'result' : 'decision',
     title: tool ?? (isCall ? 'unnamed tool' : (type ?? textOf(body.receipt_type) ?? 'a statement')),
     outcome: !isCall ? undefined : isResult ? 'observed' : (outcome ?? 'observed'),
-    reason: (unpacked ? `${unpacked} (${/^\w+/.exec(reason ?? '')?.[0]})` : reason)?.slice(0, 300),
-    flag: isRefusal && body.mode === 'shadow' ? SHADOW : undefined,
+    reason: (unpacked ? `${unpacked} (${code})` : reason)?.slice(0, 300),
+    signedReason: isRefusal ? reason : undefined,
+    flag: isLifecycle && decided === 'denied' ? 'alert' : isRefusal && isUnenforced(body) ? SHADOW : undefined,
     agent: textOf(body.agent_id) ?? textOf(body.agentId),
     run: textOf(body.session_id),
     invocation: textOf(body.request_id) && `${tool} ${textOf(body.request_id)}`,
+    policyDigest: policyDigestOf(body),
+    approver: textOf(body.approver_id) ?? textOf(body.approver) ?? textOf(body.approved_by),
   };
 }
 
@@ -71,11 +78,11 @@ export function explain(call: Call, body: JsonObject): Explanation & { passages:
   const reason = rawReason(body);
   const { policy_digest, policy_id, policy_engine, mode, tier, hook_event } = body;
   const policy = { reason, mode, policy_digest, policy_id, policy_engine, tier, hook_event };
-  const story = explainCall(call, policy, reason && unpackReason(reason));
-  if (call.flag === SHADOW) {
-    story.answer += ' It was in shadow mode, where the proxy records a refusal and still runs the call.';
-    const text = 'In shadow mode the proxy lets the call run. The hook server refuses it in either mode.';
-    story.stages.push({ title: 'Enforcement', state: 'skipped', text });
+  const story = explainCall(call, policy, reason ? causeIn(reason) : undefined);
+  if (mode === 'shadow' && (isDenial(call.outcome) || call.outcome === 'awaiting-approval')) {
+    story.answer += isUnenforced(body)
+      ? ' It was in shadow mode, where the proxy records a refusal and still runs the call.'
+      : ' The hook server enforces this even in shadow mode.';
   }
   const readback = omit(membersOf(body.action_readback), ['payload_preview', 'disclosed_fields', 'redacted_fields']);
   const caption = 'The agent chose this text. A signature shows that it was recorded, not that it is true.';
