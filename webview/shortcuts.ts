@@ -1,4 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
+import { takesTyping } from './common/controls';
 
 type Shortcut = 'search' | 'toggleDenied' | 'nextDenial' | 'previousDenial';
 
@@ -15,8 +16,7 @@ const LIST_KEYS = /^(Arrow(Up|Down)|Page(Up|Down)|Home|End)$/;
 function shortcutOf({ key, ctrlKey, metaKey, altKey, shiftKey, target }: KeyboardEvent): Shortcut | undefined {
   if (altKey) return undefined;
   if (ctrlKey || metaKey) return key === 'f' && !shiftKey ? 'search' : undefined;
-  const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  return isTyping ? undefined : KEYS.get(key.toLowerCase());
+  return takesTyping(target) ? undefined : KEYS.get(key.toLowerCase());
 }
 
 export function useShortcuts(handlers: Record<Shortcut, () => void>): void {

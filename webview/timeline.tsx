@@ -1,5 +1,6 @@
 import { useRef } from 'preact/hooks';
 import type { Overview, Query } from '../src/protocol';
+import type { TextFieldElement } from './common/controls';
 import { useSaved } from './common/hooks';
 import { CHECKING, NOT_CHECKED } from './common/labels';
 import { DetailPane } from './detail/detailPane';
@@ -37,7 +38,7 @@ export function Timeline({ overview, hostSelection }: Props) {
 function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Query; onRefine(change: Query): void }) {
   const rows = useRows(query, overview.revision);
   const selection = useSelection({ overview, query, rows, hostSelection, onRefine });
-  const search = useRef<HTMLInputElement>(null);
+  const search = useRef<TextFieldElement>(null);
   const pane = useRef<HTMLElement>(null);
   const pending = overview.state === 'cancelled' ? NOT_CHECKED : CHECKING;
   const focusList = () => rows.scroller.current?.focus();
@@ -47,7 +48,10 @@ function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Qu
   };
 
   useShortcuts({
-    search: () => search.current?.select(),
+    search() {
+      search.current?.focus();
+      search.current?.select();
+    },
     toggleDenied: () => onRefine({ deniedOnly: !query.deniedOnly }),
     nextDenial: () => selection.goToDenial('next'),
     previousDenial: () => selection.goToDenial('previous'),

@@ -54,7 +54,7 @@ describe.skipIf(!hasSamples)('denials', () => {
     const { editor } = shared;
     const before = await inspect(editor, 'run-detail.json');
     await before.getByTestId('denied-only').click();
-    await before.getByTestId('search').fill('purge');
+    await before.getByRole('textbox').fill('purge');
     await expectCount(rowsOf(before, '[data-kind="call"]')).toBe(1);
     await blockedCall(before).click();
     await expectText(before.getByTestId('detail')).toContain('purge_cache');
@@ -63,8 +63,8 @@ describe.skipIf(!hasSamples)('denials', () => {
     await editor.page.locator('.tab', { hasText: 'run-detail.json' }).click();
     const after = await viewOf(editor, 'run-detail.json');
     await expectText(rowsOf(after, '[aria-selected="true"]')).toContain('purge_cache');
-    expect(await after.getByTestId('search').inputValue()).toBe('purge');
-    expect(await after.getByTestId('denied-only').getAttribute('aria-pressed')).toBe('true');
+    expect(await after.getByRole('textbox').inputValue()).toBe('purge');
+    expect(await after.getByTestId('denied-only').getAttribute('aria-checked')).toBe('true');
   });
 
   test('Explain Denial reads the selection in an editor', async () => {

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { ProgressRing } from './controls';
 import { Icon } from './icon';
 
 interface Props {
@@ -12,7 +13,7 @@ interface Props {
 export function Notice({ icon, title, text, children }: Props) {
   return (
     <div class="notice" data-testid="notice">
-      <Icon name={icon} />
+      {icon === 'loading' ? <ProgressRing /> : <Icon name={icon} />}
       <strong>{title}</strong>
       {text && <p>{text}</p>}
       {children && <div class="buttons">{children}</div>}

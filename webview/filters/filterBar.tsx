@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { formatCount, plural } from '../../src/core/text/visible';
 import type { Overview, Query } from '../../src/protocol';
-import { IconButton, LinkButton } from '../common/controls';
+import { Badge, Checkbox, IconButton, LinkButton, TextField, type TextFieldElement } from '../common/controls';
 import { useSaved } from '../common/hooks';
 import { Icon } from '../common/icon';
 import { countChoices, Pickers } from './pickers';
@@ -11,7 +11,7 @@ interface Props {
   overview: Overview;
   query: Query;
   total?: number;
-  searchRef: RefObject<HTMLInputElement | null>;
+  searchRef: RefObject<TextFieldElement | null>;
   onRefine(change: Query): void;
   onDenial(direction: 'next' | 'previous'): void;
   onLeaveSearch(): void;
@@ -30,34 +30,27 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
   };
   return (
     <div class="filter-bar" role="search">
-      <label class="search">
-        <Icon name="search" />
-        <input
-          ref={searchRef}
-          type="text"
-          placeholder="Search"
-          title="Search (/)"
-          aria-label="Search the timeline"
-          spellcheck={false}
-          data-testid="search"
-          value={query.search ?? ''}
-          onInput={({ currentTarget }) => onRefine({ search: currentTarget.value })}
-          onKeyDown={onSearchKey}
-        />
-      </label>
+      <TextField
+        name="search"
+        label="Search the timeline"
+        placeholder="Search"
+        title="Search (/)"
+        icon="search"
+        fieldRef={searchRef}
+        value={query.search ?? ''}
+        onChange={(search) => onRefine({ search })}
+        onKeyDown={onSearchKey}
+      />
       <div class="denials">
-        <button
-          type="button"
-          class="toggle"
-          title="Show only denied calls (D)"
-          aria-keyshortcuts="D"
-          aria-pressed={Boolean(query.deniedOnly)}
-          data-testid="denied-only"
-          onClick={() => onRefine({ deniedOnly: !query.deniedOnly })}
+        <Checkbox
+          name="denied-only"
+          label="Denied only"
+          title="Show only denied calls, and blocks that ended a run (D)"
+          value={Boolean(query.deniedOnly)}
+          onChange={(deniedOnly) => onRefine({ deniedOnly })}
         >
-          <Icon name="circle-slash" tone={overview.denials ? 'bad' : 'neutral'} />
-          Denied only {isCounted && <span class="number">{formatCount(overview.denials)}</span>}
-        </button>
+          {isCounted && <Badge>{formatCount(overview.denials)}</Badge>}
+        </Checkbox>
         <IconButton
           icon="arrow-up"
           label="Previous Denial"
@@ -86,7 +79,7 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
       >
         <Icon name={choices ? 'filter-filled' : 'filter'} />
         <span class="wide-only">Filters</span>
-        {choices > 0 && <span class="number">{choices}</span>}
+        {choices > 0 && <Badge>{choices}</Badge>}
       </button>
       <div class={isFiltered(query) ? 'shown' : 'shown wide-only'}>
         <span

@@ -1,5 +1,6 @@
 import { formatCount } from '../../src/core/text/visible';
 import type { Facet, Overview, Query } from '../../src/protocol';
+import { Dropdown } from '../common/controls';
 import { OUTCOMES, RESPONSES, VERDICTS } from '../common/labels';
 
 type Choice = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'groupBy';
@@ -49,20 +50,18 @@ function Picker<Name extends Choice>({ name, options, labelOf, query, onRefine }
   if (listed.length === 0) return null;
   const isGrouping = name === 'groupBy';
   return (
-    <select
-      class={chosen === undefined ? undefined : 'chosen'}
-      aria-label={isGrouping ? 'Grouping' : `Filter by ${name}`}
-      data-testid={`filter-${name}`}
-      onChange={({ currentTarget }) => onRefine({ [name]: listed[currentTarget.selectedIndex - 1]?.value })}
-    >
-      <option value="" selected={chosen === undefined}>
-        {isGrouping ? 'No grouping' : `Any ${name}`}
-      </option>
-      {listed.map(({ value, count }) => (
-        <option key={value} value={value} selected={value === chosen}>
-          {count === undefined ? labelOf(value) : `${labelOf(value)} (${formatCount(count)})`}
-        </option>
-      ))}
-    </select>
+    <Dropdown
+      name={`filter-${name}`}
+      label={isGrouping ? 'Grouping' : `Filter by ${name}`}
+      value={chosen ?? ''}
+      options={[
+        { value: '', label: isGrouping ? 'No grouping' : `Any ${name}` },
+        ...listed.map(({ value, count }) => ({
+          value,
+          label: count === undefined ? labelOf(value) : `${labelOf(value)} (${formatCount(count)})`,
+        })),
+      ]}
+      onChange={(value) => onRefine({ [name]: value || undefined })}
+    />
   );
 }
