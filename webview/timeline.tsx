@@ -14,12 +14,12 @@ import { useRows } from './list/useRows';
 import { useSelection } from './list/useSelection';
 import { useListKeysWhileIdle, useShortcuts } from './shortcuts';
 
-interface Props {
+interface TimelineProps {
   overview: Overview;
   hostSelection?: { row: string };
 }
 
-export function Timeline({ overview, hostSelection }: Props) {
+export function Timeline({ overview, hostSelection }: TimelineProps) {
   const [query, setQuery] = useSaved<Query>('query', {});
   const onRefine = (change: Query) => setQuery((before) => refine(before, change));
   const isUnreadable = overview.state === 'unreadable';
@@ -35,7 +35,12 @@ export function Timeline({ overview, hostSelection }: Props) {
   );
 }
 
-function Calls({ overview, hostSelection, query, onRefine }: Props & { query: Query; onRefine(change: Query): void }) {
+function Calls({
+  overview,
+  hostSelection,
+  query,
+  onRefine,
+}: TimelineProps & { query: Query; onRefine(change: Query): void }) {
   const rows = useRows(query, overview.revision);
   const selection = useSelection({ overview, query, rows, hostSelection, onRefine });
   const search = useRef<TextFieldElement>(null);

@@ -7,7 +7,7 @@ import { Icon } from '../common/icon';
 import { countChoices, Pickers } from './pickers';
 import { isFiltered, NO_FILTERS } from './query';
 
-interface Props {
+interface FilterBarProps {
   overview: Overview;
   query: Query;
   total?: number;
@@ -17,7 +17,7 @@ interface Props {
   onLeaveSearch(): void;
 }
 
-export function FilterBar({ overview, query, total, searchRef, onRefine, onDenial, onLeaveSearch }: Props) {
+export function FilterBar({ overview, query, total, searchRef, onRefine, onDenial, onLeaveSearch }: FilterBarProps) {
   const [isOpen, setOpen] = useSaved('filtersOpen', false);
   const choices = countChoices(query);
   const isCounted = overview.state === 'done' || overview.denials > 0;

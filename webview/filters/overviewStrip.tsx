@@ -6,7 +6,7 @@ import { LinkButton } from '../common/controls';
 import { clamp } from '../common/numbers';
 import { binAt, extentOf, rangeOf, type Range } from './stripRange';
 
-interface Props {
+interface StripProps {
   strip: Strip;
   range?: Range;
   onRange(range: Range | undefined): void;
@@ -14,7 +14,7 @@ interface Props {
 
 const percent = (fraction: number) => `${100 * fraction}%`;
 
-export function OverviewStrip({ strip, range, onRange }: Props) {
+export function OverviewStrip({ strip, range, onRange }: StripProps) {
   const [{ anchor, cursor }, setEnds] = useState({ anchor: 0, cursor: 0 });
   const [isDragging, setDragging] = useState(false);
   const bars = useMemo(() => drawBars(strip), [strip]);

@@ -3,20 +3,20 @@ import type { Facet, Overview, Query } from '../../src/protocol';
 import { Dropdown } from '../common/controls';
 import { OUTCOMES, RESPONSES, VERDICTS } from '../common/labels';
 
-type Choice = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'groupBy';
-const CHOICES: Choice[] = ['outcome', 'tool', 'agent', 'verdict', 'response', 'groupBy'];
+type PickerName = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'groupBy';
+const CHOICES: PickerName[] = ['outcome', 'tool', 'agent', 'verdict', 'response', 'groupBy'];
 
 export function countChoices(query: Query): number {
   return CHOICES.filter((name) => query[name] !== undefined).length;
 }
 
-interface Props {
+interface PickersProps {
   overview: Overview;
   query: Query;
   onRefine(change: Query): void;
 }
 
-export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: Props) {
+export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: PickersProps) {
   const shared = { query, onRefine };
   const groups = (hasRuns ? (['run', 'agent'] as const) : (['agent'] as const)).map((value) => ({ value }));
   return (
@@ -36,13 +36,16 @@ export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: Prop
   );
 }
 
-interface PickerProps<Name extends Choice, Value = NonNullable<Query[Name]>> extends Omit<Props, 'overview'> {
+interface PickerProps<Name extends PickerName, Value = NonNullable<Query[Name]>> extends Omit<
+  PickersProps,
+  'overview'
+> {
   name: Name;
   options: (Pick<Facet<Value>, 'value'> & { count?: number })[];
   labelOf(value: Value): string;
 }
 
-function Picker<Name extends Choice>({ name, options, labelOf, query, onRefine }: PickerProps<Name>) {
+function Picker<Name extends PickerName>({ name, options, labelOf, query, onRefine }: PickerProps<Name>) {
   const chosen = query[name];
   // A chosen value stays listed after its last row has gone, or the filter could not be seen.
   const isListed = chosen === undefined || options.some(({ value }) => value === chosen);

@@ -9,7 +9,7 @@ import { elementIdOf, RowView } from './rowView';
 import type { Rows } from './useRows';
 import type { Selection } from './useSelection';
 
-interface Props {
+interface RowListProps {
   overview: Overview;
   query: Query;
   rows: Rows;
@@ -19,7 +19,7 @@ interface Props {
   onOpen(): void;
 }
 
-export function RowList(props: Props) {
+export function RowList(props: RowListProps) {
   const { rows, selection, pending, onOpen } = props;
   const { frame } = rows;
   const { start, count } = rowsToDraw(rows.offset, frame);
@@ -81,7 +81,7 @@ export function RowList(props: Props) {
   );
 }
 
-function NoRows({ overview: { state }, query, rows, onRefine }: Props) {
+function NoRows({ overview: { state }, query, rows, onRefine }: RowListProps) {
   if (rows.error !== undefined) {
     return (
       <Notice icon="error" title="The rows could not be loaded" text={rows.error}>

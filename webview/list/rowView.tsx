@@ -8,7 +8,7 @@ import { Status } from '../common/status';
 import { command } from '../host';
 import { describeRow, happeningOf, marksOf, verdictOf } from './rowLooks';
 
-interface Props {
+interface RowViewProps {
   row: Row;
   index: number;
   total: number;
@@ -22,15 +22,15 @@ export function elementIdOf(index: number): string {
   return `row-${index}`;
 }
 
-export class RowView extends Component<Props> {
+export class RowView extends Component<RowViewProps> {
   /** Scrolling draws the list on every frame, and only the rows that enter it are new. */
-  override shouldComponentUpdate(next: Props): boolean {
+  override shouldComponentUpdate(next: RowViewProps): boolean {
     return (['row', 'index', 'total', 'isSelected', 'pending'] as const).some(
       (name) => next[name] !== this.props[name],
     );
   }
 
-  override render({ row, index, total, isSelected, pending }: Props) {
+  override render({ row, index, total, isSelected, pending }: RowViewProps) {
     return (
       <div
         id={elementIdOf(index)}

@@ -15,12 +15,12 @@ export interface Selected {
 
 export type Selection = ReturnType<typeof useSelection>;
 
-interface Found {
+interface LocatedRow {
   row: string;
   index: number;
 }
 
-interface Options {
+interface SelectionOptions {
   overview: Overview;
   query: Query;
   rows: Rows;
@@ -29,7 +29,7 @@ interface Options {
 }
 
 /** The selection is kept by id, since a row's index changes with the query and as the evidence grows. */
-export function useSelection(options: Options) {
+export function useSelection(options: SelectionOptions) {
   const { overview, query, rows, hostSelection } = options;
   const [selected, setSelected] = useSaved<Selected | undefined>('selected', undefined);
   const [announcement, announce] = useState('');
@@ -114,11 +114,11 @@ export function useSelection(options: Options) {
 
 /** Finds a row once the rows of the current query are there. With `insists`, it lifts filters and waits for it. */
 function useSeeking(
-  { overview, query, rows, onRefine }: Options,
-  onFound: (found: Found, sought: string) => void,
+  { overview, query, rows, onRefine }: SelectionOptions,
+  onFound: (found: LocatedRow, sought: string) => void,
 ): (row: string, insists: boolean) => void {
   const [sought, setSought] = useState<{ row: string; insists: boolean; serial: number }>();
-  const [answer, setAnswer] = useState<Answer<Found | undefined>>();
+  const [answer, setAnswer] = useState<Answer<LocatedRow | undefined>>();
   const serial = useRef(0);
   const subject = JSON.stringify([sought, query]);
   useQuestion(

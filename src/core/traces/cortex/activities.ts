@@ -12,31 +12,31 @@ import {
   stateEvent,
   unknownTextEvent,
   withheldEvent,
-  type Entry,
+  type ActivityDraft,
 } from './explain/events';
 import { stagesOf } from './explain/stages';
 import type { CortexFact, PastedFact } from './facts';
-import { isStopping } from './join/audit';
-import { lineUpCalls } from './join/calls';
-import { findCoverage, type Coverage } from './join/coverage';
-import { gather, type Evidence } from './join/gather';
-import { timeOfCall, type Call, type Run } from './join/model';
+import { isStopping } from './join/auditLog';
+import { lineUpCalls } from './join/lineUpCalls';
+import { findListedScans, type ListedScans } from './join/scanListings';
+import { sortByRun, type FactsByRun } from './join/sortByRun';
+import { timeOfCall, type JoinedCall, type JoinedRun } from './join/joined';
 import { compare, fillKeys, keyOf } from './join/order';
-import { joinScans } from './join/scans';
+import { joinScans } from './join/joinScans';
 import { readClaim, readHeldCalls, runErrorOf, sentinelOf } from './messages';
 import { readOutcome } from './outcome';
 
 /** Calls and run-level events in time order. The facts can come from overlapping files, opened in any order. */
 export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Origin }[]): Activity<Origin>[] {
   const all = facts.map(({ fact }) => fact);
-  const evidence = gather(all);
-  const coverage = findCoverage(evidence.pages, evidence.scans);
+  const evidence = sortByRun(all);
+  const listed = findListedScans(evidence.pages, evidence.scans);
   const pasted = uniqueBy(
     all.filter((fact) => fact.kind === 'pasted'),
     ({ text }) => text,
   );
-  const stories: { run?: Run; entries: Entry[] }[] = [
-    ...evidence.runs.map((run) => ({ run, entries: entriesOf(run, coverage.get(run.id ?? '')) })),
+  const stories: { run?: JoinedRun; entries: ActivityDraft[] }[] = [
+    ...evidence.runs.map((run) => ({ run, entries: entriesOf(run, listed.get(run.id ?? '')) })),
     { entries: strayAuditEntries(evidence) },
     { entries: pasted.map((fact, index) => ({ ...pastedEntry(fact), key: `pasted/${index}` })) },
   ];
@@ -58,7 +58,7 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
 }
 
 /** Names each member, since spreading the rest of an object would take a quarter of the whole join. */
-function toActivity<Origin>(entry: Entry, run: Run | undefined, origin: Origin): Activity<Origin> {
+function toActivity<Origin>(entry: ActivityDraft, run: JoinedRun | undefined, origin: Origin): Activity<Origin> {
   const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result, explain } =
     entry;
   const id = `cortex/${run?.id ?? ''}/${key}`;
@@ -84,9 +84,9 @@ function toActivity<Origin>(entry: Entry, run: Run | undefined, origin: Origin):
   };
 }
 
-function entriesOf(run: Run, coverage: Coverage | undefined): Entry[] {
-  const { calls, unplaced } = joinScans(lineUpCalls(run), run, coverage);
-  const pauseKey = ({ hold, step }: Call) => hold && `pause/${step ?? hold.checkpoint}`;
+function entriesOf(run: JoinedRun, listed: ListedScans | undefined): ActivityDraft[] {
+  const { calls, unplaced } = joinScans(lineUpCalls(run), run, listed);
+  const pauseKey = ({ hold, step }: JoinedCall) => hold && `pause/${step ?? hold.checkpoint}`;
   const pauses = groupBy(calls, pauseKey);
   const counts = new Map<string, number>();
   const entries = run.record?.isWithheld ? [withheldEvent(run.record)] : [];
@@ -109,7 +109,7 @@ function entriesOf(run: Run, coverage: Coverage | undefined): Entry[] {
   ];
 }
 
-function lastEntry(run: Run, calls: Call[]): Entry[] {
+function lastEntry(run: JoinedRun, calls: JoinedCall[]): ActivityDraft[] {
   const ending = findEnding(run);
   if (ending) return [endingEvent(ending)];
   const { record, streamEnd, lastStep } = run;
@@ -118,7 +118,7 @@ function lastEntry(run: Run, calls: Call[]): Entry[] {
   return record && (record.stepCount ?? Infinity) > lastStep ? [stateEvent(record)] : [];
 }
 
-function callEntry(key: string, call: Call, run?: Run): Entry {
+function callEntry(key: string, call: JoinedCall, run?: JoinedRun): ActivityDraft {
   const { row, audit } = call;
   const reading = readOutcome(call, run);
   const about = { call, reading, run };
@@ -147,7 +147,7 @@ function callEntry(key: string, call: Call, run?: Run): Entry {
 }
 
 /** Blocks and failures in the audit log that no call, run or stored scan accounts for. */
-function strayAuditEntries({ audit, runs, scans }: Evidence): Entry[] {
+function strayAuditEntries({ audit, runs, scans }: FactsByRun): ActivityDraft[] {
   const placed = new Set(
     runs.flatMap(({ trail }) => (trail ? [trail.end && trail.stopScan, ...trail.calls.map((call) => call.scan)] : [])),
   );
@@ -156,7 +156,7 @@ function strayAuditEntries({ audit, runs, scans }: Evidence): Entry[] {
     .map(auditScanEvent);
 }
 
-function pastedEntry(source: PastedFact): Entry {
+function pastedEntry(source: PastedFact): ActivityDraft {
   const { text, error } = source;
   if (error === undefined) return unknownTextEvent(source);
   // Inside a payload, a run's error is only something that a tool or a host said.

@@ -7,7 +7,7 @@ export type CortexFact =
   | StreamEndFact
   | CheckpointFact
   | ScanFact
-  | PageFact
+  | ScanPageFact
   | AuditFact
   | PastedFact;
 
@@ -98,7 +98,7 @@ export interface CheckpointFact {
   step?: number;
   time?: number;
   calls: HeldCall[];
-  decision?: Decision;
+  decision?: ReviewDecision;
 }
 
 export interface HeldCall {
@@ -106,7 +106,7 @@ export interface HeldCall {
   note?: string;
 }
 
-export interface Decision {
+export interface ReviewDecision {
   approved: boolean;
   by?: string;
   reason?: string;
@@ -129,10 +129,10 @@ export interface ScanFact {
   riskClass?: string;
   profile?: string;
   /** The finding that gave the decision. */
-  finding?: Finding;
+  finding?: ShieldFinding;
 }
 
-export interface Finding {
+export interface ShieldFinding {
   layer?: string;
   rule?: string;
   message?: string;
@@ -141,7 +141,7 @@ export interface Finding {
 }
 
 /** One reply to `scans.list`. Its scans are facts of their own. */
-export interface PageFact {
+export interface ScanPageFact {
   kind: 'page';
   total: number;
   offset: number;

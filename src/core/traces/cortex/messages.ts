@@ -38,7 +38,7 @@ export const CHECKPOINT_REASON = 'tool call requires approval: ';
 export const OPENINGS: readonly string[] = [RESUMED, ...Object.values(CALL_ERRORS), ...Object.values(RUN_ERRORS)];
 
 /** What an error text says of itself. A tool can return the same words. */
-export interface Claim {
+export interface ErrorClaim {
   kind: keyof typeof CALL_ERRORS | 'other';
   text: string;
   /** What follows the fixed opening. */
@@ -54,7 +54,7 @@ function findOpening<Kind extends string>(openings: Record<Kind, string>, text: 
   });
 }
 
-export function readClaim(text: string): Claim {
+export function readClaim(text: string): ErrorClaim {
   const isResumed = text.startsWith(RESUMED);
   const inner = isResumed ? text.slice(RESUMED.length) : text;
   const kind = findOpening(CALL_ERRORS, inner);

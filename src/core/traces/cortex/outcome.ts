@@ -1,7 +1,7 @@
 import type { Activity, Outcome } from '../../model/calls';
-import { isFinal } from './join/gather';
-import { SCANS_OF_APPROVED_CALL, stanceOf, type Call, type Run } from './join/model';
-import { runErrorOf, type Claim } from './messages';
+import { isFinal } from './join/sortByRun';
+import { SCANS_OF_APPROVED_CALL, stanceOf, type JoinedCall, type JoinedRun } from './join/joined';
+import { runErrorOf, type ErrorClaim } from './messages';
 
 const OUTCOME_OF = {
   ran: 'ran',
@@ -28,21 +28,21 @@ const OUTCOME_OF = {
   attempted: 'observed',
 } as const satisfies Record<string, Outcome>;
 
-export type Cause = keyof typeof OUTCOME_OF;
+export type OutcomeCause = keyof typeof OUTCOME_OF;
 
-export interface Reading {
-  cause: Cause;
+export interface OutcomeReading {
+  cause: OutcomeCause;
   outcome: Outcome;
   basis: Activity<unknown>['basis'];
   flag?: string;
 }
 
-function reading(cause: Cause, isConfirmed: boolean, flag?: string): Reading {
+function reading(cause: OutcomeCause, isConfirmed: boolean, flag?: string): OutcomeReading {
   return { cause, outcome: OUTCOME_OF[cause], basis: isConfirmed ? 'confirmed' : 'inferred', flag };
 }
 
 /** Records that a tool could not have written are weighed first, and the text of the result last. */
-export function readOutcome(call: Call, run?: Run): Reading {
+export function readOutcome(call: JoinedCall, run?: JoinedRun): OutcomeReading {
   const { row, claim, audit } = call;
   const decision = call.scans.at(-1)?.decision;
   const hasResult = row?.result !== undefined || row?.completed !== undefined;
@@ -56,12 +56,12 @@ export function readOutcome(call: Call, run?: Run): Reading {
   return readWithoutResult(call, run);
 }
 
-export function wasApproved({ scans, hold }: Call): boolean {
+export function wasApproved({ scans, hold }: JoinedCall): boolean {
   return hold?.decision ? hold.decision.approved : scans.length >= SCANS_OF_APPROVED_CALL;
 }
 
 /** Whether the scans show that the call passed authorisation. A scan before a pause does not. */
-function wasCleared(call: Call): boolean {
+function wasCleared(call: JoinedCall): boolean {
   const { scans, row, hold, claim } = call;
   const last = scans.at(-1);
   if (!last || (claim?.isResumed && (hold || scans.length > 1))) return false;
@@ -70,7 +70,7 @@ function wasCleared(call: Call): boolean {
   return last.decision === 'allow' && !precedesPause;
 }
 
-const REFUSALS: readonly Claim['kind'][] = [
+const REFUSALS: readonly ErrorClaim['kind'][] = [
   'blocked',
   'unavailable',
   'approval',
@@ -80,7 +80,7 @@ const REFUSALS: readonly Claim['kind'][] = [
   'withheld-denial',
 ];
 
-function readError(call: Call, claim: Claim): Reading {
+function readError(call: JoinedCall, claim: ErrorClaim): OutcomeReading {
   const { row, hold, audit, scans } = call;
   const { kind } = claim;
   const isInColumn = row?.error !== undefined;
@@ -116,7 +116,7 @@ function readError(call: Call, claim: Claim): Reading {
   return reading(lacksScan ? 'host-denied' : 'unclear', false);
 }
 
-function readWithoutResult(call: Call, run: Run | undefined): Reading {
+function readWithoutResult(call: JoinedCall, run: JoinedRun | undefined): OutcomeReading {
   const { audit, hold, scans, resultScan } = call;
   const isSure = !call.isJoinedByOrder;
   if (resultScan?.source === 'tool_result') return reading('result-blocked', isSure, 'result blocked');
@@ -134,7 +134,7 @@ function readWithoutResult(call: Call, run: Run | undefined): Reading {
 }
 
 /** A held call has no row, so what became of it shows only in what became of the run. */
-function readHeld({ hold, step, scans }: Call, run: Run | undefined): Reading {
+function readHeld({ hold, step, scans }: JoinedCall, run: JoinedRun | undefined): OutcomeReading {
   if (hold && hold.reason !== 'approval') return reading('paused', true);
   const heldAt = scans.at(-1)?.time ?? hold?.time ?? Infinity;
   const hasMovedOn = (run?.lastStep ?? -1) > (step ?? Infinity) || (run?.lastSpoke ?? -Infinity) > heldAt;

@@ -1,18 +1,18 @@
 import { capitalised, cite } from '../../../text/visible';
-import { stanceOf, type Call, type Run } from '../join/model';
-import { hasUnreadableArguments } from '../join/scans';
+import { stanceOf, type JoinedCall, type JoinedRun } from '../join/joined';
+import { hasUnreadableArguments } from '../join/joinScans';
 import { readRejection, RUN_ERRORS, runErrorOf } from '../messages';
-import { wasApproved, type Cause, type Reading } from '../outcome';
+import { wasApproved, type OutcomeCause, type OutcomeReading } from '../outcome';
 import { EXPORT_CHECKPOINT, EXPORT_DETAIL, EXPORT_SCANS, ruleAdvice, scanFailure, underRule } from './shield';
 
-export interface Case {
-  call: Call;
-  reading: Reading;
-  run?: Run;
+export interface CallCase {
+  call: JoinedCall;
+  reading: OutcomeReading;
+  run?: JoinedRun;
 }
 
 /** Who asked for approval. Where both did, Cortex keeps the host's reason. */
-export function askerOf({ hold, scans, claim, audit }: Call): 'Shield' | 'the host' | undefined {
+export function askerOf({ hold, scans, claim, audit }: JoinedCall): 'Shield' | 'the host' | undefined {
   const note = hold?.note ?? (claim?.kind === 'approval' ? claim.detail : undefined);
   const stance = stanceOf(scans[0]?.decision ?? audit?.scan?.decision);
   if (stance === 'allow') return 'the host';
@@ -20,14 +20,14 @@ export function askerOf({ hold, scans, claim, audit }: Call): 'Shield' | 'the ho
   return stance === 'approval' ? 'Shield' : undefined;
 }
 
-export function rejectionOf({ call: { hold, claim }, run }: Case): { by?: string; reason?: string } {
+export function rejectionOf({ call: { hold, claim }, run }: CallCase): { by?: string; reason?: string } {
   const error = run?.record?.error;
   const ofRun = runErrorOf(error) === 'rejected' ? { reason: error?.slice(RUN_ERRORS.rejected.length + 2) } : {};
   const told: { by?: string; reason?: string } = claim?.kind === 'rejected' ? readRejection(claim.detail) : ofRun;
   return { by: hold?.decision?.by ?? told.by, reason: hold?.decision?.reason ?? told.reason };
 }
 
-export function failureOf(call: Call): { because: string; fix: string } {
+export function failureOf(call: JoinedCall): { because: string; fix: string } {
   const error = call.claim?.kind === 'unavailable' ? call.claim.detail : undefined;
   return scanFailure(error || call.audit?.scan?.error, hasUnreadableArguments(call));
 }
@@ -36,7 +36,7 @@ function saying(text: string | undefined): string {
   return text ? `: ${cite(text, 200)}` : '';
 }
 
-function askedBy(call: Call): string {
+function askedBy(call: JoinedCall): string {
   const asker = askerOf(call);
   if (!asker) return '';
   const note = call.hold?.note ?? call.claim?.detail;
@@ -45,7 +45,7 @@ function askedBy(call: Call): string {
 }
 
 /** Each is a clause, so that it can stand alone as a row's reason or follow a hedge. */
-const CLAUSES: Record<Cause, (about: Case) => string> = {
+const CLAUSES: Record<OutcomeCause, (about: CallCase) => string> = {
   ran: ({ call }) => (wasApproved(call) ? 'the call was approved, and ran' : 'the call ran'),
   imitation: () => 'the call was not denied: it ran, and the tool’s own result imitates a denial',
   'result-blocked': ({ call }) =>
@@ -85,13 +85,13 @@ export function sentence(clause: string): string {
   return `${capitalised(clause)}.`;
 }
 
-export function reasonOf(about: Case): string | undefined {
+export function reasonOf(about: CallCase): string | undefined {
   const { cause } = about.reading;
   if (cause === 'ran' || cause === 'allowed' || cause === 'attempted') return undefined;
   return sentence(CLAUSES[cause](about)).slice(0, -1);
 }
 
-export function answerOf(about: Case): string {
+export function answerOf(about: CallCase): string {
   const { cause, basis } = about.reading;
   const clause = CLAUSES[cause](about);
   if (cause === 'unclear') return sentence(`Cortex stores denials and failures alike, so ${clause}`);
@@ -101,7 +101,7 @@ export function answerOf(about: Case): string {
   return sentence(`${isFromText ? 'going by the text alone,' : 'it appears that'} ${clause}`);
 }
 
-const FIXES: Partial<Record<Cause, string>> = {
+const FIXES: Partial<Record<OutcomeCause, string>> = {
   imitation: 'Treat the result as untrusted: the model read it as if the call had been refused.',
   failed: 'Look in the tool’s own logs. No policy refused the call.',
   'unknown-tool': 'Register the tool with Cortex, or stop offering its name to the model.',
@@ -117,7 +117,7 @@ const FIXES: Partial<Record<Cause, string>> = {
   waiting: 'Approve or reject its checkpoint in Cortex. No export carries the deadline, which is 24 hours by default.',
 };
 
-export function adviceOf({ call, reading }: Case): string[] {
+export function adviceOf({ call, reading }: CallCase): string[] {
   const { cause, basis, flag } = reading;
   const deciding =
     call.resultScan ?? (cause === 'blocked' || cause === 'approval-refused' ? call.scans.at(-1) : undefined);

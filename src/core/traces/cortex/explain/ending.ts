@@ -2,11 +2,11 @@ import type { Passage, Stage } from '../../../model/calls';
 import { markText } from '../../../text/marked';
 import { cite, plural } from '../../../text/visible';
 import type { CortexFact, ScanFact, StreamEndFact } from '../facts';
-import { isFinal } from '../join/gather';
-import type { AuditScan, Run } from '../join/model';
+import { isFinal } from '../join/sortByRun';
+import type { AuditScan, JoinedRun } from '../join/joined';
 import { RUN_ERRORS, runErrorOf } from '../messages';
 import { sentence } from './answers';
-import { runEvent, type Entry } from './events';
+import { runEvent, type ActivityDraft } from './events';
 import { EXPORT_CHECKPOINT, EXPORT_SCANS, fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
 
 /** How a run ended, from whichever exports say. */
@@ -32,7 +32,7 @@ export function stopsRun({ direction, decision, source }: ScanFact): boolean {
   return decision === 'block' || (source === 'tool_call' && decision === 'redact');
 }
 
-export function findEnding(run: Run): Ending | undefined {
+export function findEnding(run: JoinedRun): Ending | undefined {
   const record = isFinal(run.record) ? run.record : undefined;
   const stream = run.streamEnd?.event === 'cut' ? undefined : run.streamEnd;
   const audit = run.trail?.end;
@@ -60,7 +60,7 @@ export function findEnding(run: Run): Ending | undefined {
   };
 }
 
-interface Story {
+interface EndingStory {
   title: string;
   clause: string;
   advice: string[];
@@ -86,7 +86,7 @@ const BLOCKED_TEXTS = new Map(
   }),
 );
 
-function blockStory({ scan, auditScan, stream, lacksLastStep }: Ending): Story {
+function blockStory({ scan, auditScan, stream, lacksLastStep }: Ending): EndingStory {
   if (scan) {
     const [title = 'Content blocked', what = 'some of the run’s text', effect] =
       BLOCKED_TEXTS.get(scan.source ?? '') ?? [];
@@ -125,7 +125,7 @@ const STOP_REASONS = new Map(
   }),
 );
 
-function storyOf(ending: Ending): Story {
+function storyOf(ending: Ending): EndingStory {
   const { state, stopReason, error, scan, auditScan } = ending;
   const kind = runErrorOf(error);
   if (kind === 'limit') {
@@ -165,7 +165,7 @@ const SEGMENT_RULE =
   'In checked_segments mode, Cortex releases text up to a line break or the space after “.”, “!” or “?”, or after ' +
   '2,048 bytes by default, and scans each segment alone. Text that it was still holding is in no export.';
 
-export function endingEvent(ending: Ending): Entry {
+export function endingEvent(ending: Ending): ActivityDraft {
   const { source, time, state, stopReason, error, scan, auditScan, stream, output } = ending;
   const { title, clause, advice, effect } = storyOf(ending);
   const isStop = state !== 'completed';

@@ -1,7 +1,7 @@
 import type { Activity, Stage } from '../../../model/calls';
 import { cite, listOf } from '../../../text/visible';
 import type { CheckpointFact, CortexFact, PastedFact, RunFact, ScanFact, StreamEndFact } from '../facts';
-import { stanceOf, type AuditScan, type Call, type Hold } from '../join/model';
+import { stanceOf, type AuditScan, type JoinedCall, type Hold } from '../join/joined';
 import { askerOf, sentence } from './answers';
 import {
   EXPORT_CHECKPOINT,
@@ -15,15 +15,15 @@ import {
 } from './shield';
 
 /** An activity that does not yet know its run. `key` is unique within the run. */
-export type Entry = Omit<Activity<never>, 'id' | 'origin'> & { key: string; source: CortexFact };
+export type ActivityDraft = Omit<Activity<never>, 'id' | 'origin'> & { key: string; source: CortexFact };
 
-type Heading = Pick<Entry, 'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'result'> &
-  Partial<Pick<Entry, 'basis'>> & { clause: string };
+type EventHeading = Pick<ActivityDraft, 'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'result'> &
+  Partial<Pick<ActivityDraft, 'basis'>> & { clause: string };
 
 export function runEvent(
-  { clause, basis = 'confirmed', ...heading }: Heading,
-  detail: () => Partial<ReturnType<Entry['explain']>>,
-): Entry {
+  { clause, basis = 'confirmed', ...heading }: EventHeading,
+  detail: () => Partial<ReturnType<ActivityDraft['explain']>>,
+): ActivityDraft {
   const answer = sentence(clause);
   const explain = () => ({ answer, stages: [], advice: [], passages: [], ...detail() });
   return { ...heading, kind: 'event', basis, reason: answer.slice(0, -1), explain };
@@ -35,7 +35,7 @@ const PAUSES = new Map([
   ['agent_reply', 'another agent’s reply'],
 ]);
 
-export function pauseEvent(key: string, { reason, source, time, decision }: Hold, calls: Call[]): Entry {
+export function pauseEvent(key: string, { reason, source, time, decision }: Hold, calls: JoinedCall[]): ActivityDraft {
   const awaited = PAUSES.get(reason);
   const tools = listOf(calls.map((call) => call.tool));
   const clause = `the run paused for ${awaited ?? cite(reason)}, holding ${tools}`;
@@ -57,25 +57,25 @@ export function pauseEvent(key: string, { reason, source, time, decision }: Hold
   });
 }
 
-export function checkpointEvent(source: CheckpointFact): Entry {
+export function checkpointEvent(source: CheckpointFact): ActivityDraft {
   const { id: key, time, step } = source;
   const clause = 'the run paused at a checkpoint that names no tool';
   return runEvent({ key, source, title: 'Paused', time, step, clause }, () => ({ advice: [EXPORT_DETAIL] }));
 }
 
-export function stateEvent(source: RunFact): Entry {
+export function stateEvent(source: RunFact): ActivityDraft {
   const clause = `the run was in state ${cite(source.state)} when it was exported`;
   const advice = source.stepRows === undefined ? [EXPORT_DETAIL] : [];
   return runEvent({ key: 'end', source, title: 'Run not finished', clause }, () => ({ advice }));
 }
 
-export function withheldEvent(source: RunFact): Entry {
+export function withheldEvent(source: RunFact): ActivityDraft {
   const clause = 'the run is protected, so Cortex exports none of its text, steps or calls';
   const advice = [`${EXPORT_SCANS} The scans still show each call’s decision.`];
   return runEvent({ key: 'withheld', source, title: 'Content withheld', clause }, () => ({ advice }));
 }
 
-export function cutEvent(source: StreamEndFact): Entry {
+export function cutEvent(source: StreamEndFact): ActivityDraft {
   const clause = 'the capture stops before any final frame, so it does not show how the run ended';
   return runEvent({ key: 'end', source, title: 'Capture ends', step: source.step, clause }, () => ({
     advice: [EXPORT_DETAIL],
@@ -83,7 +83,7 @@ export function cutEvent(source: StreamEndFact): Entry {
 }
 
 /** A decision that matters, but that cannot be tied to one call or to a run's end. */
-export function scanEvent(scan: ScanFact): Entry {
+export function scanEvent(scan: ScanFact): ActivityDraft {
   const isBlock = scan.direction !== 'tool_call' || stanceOf(scan.decision) === 'block';
   const subject = scan.direction === 'tool_call' ? `a call to ${cite(scan.tool ?? '')}` : 'some text';
   const clause = `Shield ${isBlock ? 'blocked' : 'asked for approval of'} ${subject}${underRule(scan)}`;
@@ -98,7 +98,7 @@ export function scanEvent(scan: ScanFact): Entry {
   });
 }
 
-export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): Entry {
+export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): ActivityDraft {
   const failure = error === undefined ? undefined : scanFailure(error);
   const clause = failure
     ? `a Shield scan failed because ${failure.because}`
@@ -113,7 +113,7 @@ export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): 
   });
 }
 
-export function unknownTextEvent(source: PastedFact): Entry {
+export function unknownTextEvent(source: PastedFact): ActivityDraft {
   const clause = source.isQuoted
     ? 'this is quoted text with no denial in it: Shield quotes what tools return, even when it is harmless'
     : 'this is not a text that Cortex or Shield writes, though a host can deny a call in any words';

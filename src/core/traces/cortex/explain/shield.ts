@@ -1,7 +1,7 @@
 import { markText, type Field } from '../../../text/marked';
 import { cite } from '../../../text/visible';
 import type { ScanFact } from '../facts';
-import type { ScanGap } from '../join/model';
+import type { ScanGap } from '../join/joined';
 import { sentinelOf } from '../messages';
 
 export const EXPORT_SCANS = 'Add Shield’s scans.list for this run: every page, with no filter.';

@@ -1,18 +1,25 @@
 import type { Stage } from '../../../model/calls';
 import { cite, plural } from '../../../text/visible';
 import { formatTime } from '../../../time';
-import { stanceOf } from '../join/model';
-import { wasApproved, type Cause } from '../outcome';
-import { askerOf, failureOf, rejectionOf, type Case } from './answers';
+import { stanceOf } from '../join/joined';
+import { wasApproved, type OutcomeCause } from '../outcome';
+import { askerOf, failureOf, rejectionOf, type CallCase } from './answers';
 import { fieldsOf, GAPS, scanFields, underRule } from './shield';
 
-type Step = Omit<Stage, 'title'>;
+type StageBody = Omit<Stage, 'title'>;
 
-const EXECUTED: readonly Cause[] = ['ran', 'imitation', 'result-blocked', 'failed'];
-const UNDECIDED: readonly Cause[] = ['unclear', 'unended', 'attempted', 'unknown-tool', 'allowlist', 'withheld-denial'];
+const EXECUTED: readonly OutcomeCause[] = ['ran', 'imitation', 'result-blocked', 'failed'];
+const UNDECIDED: readonly OutcomeCause[] = [
+  'unclear',
+  'unended',
+  'attempted',
+  'unknown-tool',
+  'allowlist',
+  'withheld-denial',
+];
 
 /** The call's way through Cortex: the host answers first, then Shield, and the stricter answer stands. */
-export function stagesOf(about: Case): Stage[] {
+export function stagesOf(about: CallCase): Stage[] {
   const approval = approvalStep(about);
   return [
     { title: 'Host authoriser', ...hostStep(about) },
@@ -23,13 +30,13 @@ export function stagesOf(about: Case): Stage[] {
   ];
 }
 
-function neededApproval({ call, reading: { cause } }: Case): boolean {
+function neededApproval({ call, reading: { cause } }: CallCase): boolean {
   if (call.hold) return call.hold.reason === 'approval';
   const followsApproval = call.claim?.isResumed === true && !EXECUTED.includes(cause);
   return followsApproval || wasApproved(call) || ['waiting', 'paused', 'rejected', 'expired'].includes(cause);
 }
 
-function hostStep(about: Case): Step {
+function hostStep(about: CallCase): StageBody {
   const { call, reading } = about;
   const { cause, basis } = reading;
   const facts = fieldsOf({ Error: call.claim?.text });
@@ -64,7 +71,7 @@ const STANCES = {
   block: { state: 'stopped', verb: 'blocked the call' },
 } as const;
 
-function shieldStep({ call, reading: { cause, basis } }: Case): Step {
+function shieldStep({ call, reading: { cause, basis } }: CallCase): StageBody {
   const scan = call.scans.at(-1);
   const audited = call.audit?.scan;
   const stance = stanceOf(scan?.decision ?? audited?.decision);
@@ -108,7 +115,7 @@ function shieldStep({ call, reading: { cause, basis } }: Case): Step {
   return { state: 'unknown', text: gap };
 }
 
-const REFUSALS: Partial<Record<Cause, string>> = {
+const REFUSALS: Partial<Record<OutcomeCause, string>> = {
   blocked: 'Shield’s block stands, even where the host would only have asked for approval.',
   unavailable: 'Cortex fails closed: a call that cannot be scanned is denied.',
   'host-denied': 'The host’s denial stands.',
@@ -119,7 +126,7 @@ const REFUSALS: Partial<Record<Cause, string>> = {
   'withheld-denial': 'The call was denied. The row does not say by whom.',
 };
 
-function stricterStep(about: Case): Step {
+function stricterStep(about: CallCase): StageBody {
   const { cause, basis } = about.reading;
   const refusal = REFUSALS[cause];
   if (refusal) return { state: 'stopped', basis, text: refusal };
@@ -132,7 +139,7 @@ function stricterStep(about: Case): Step {
   return { state: 'unknown', text: 'These exports do not show the answer that stood.' };
 }
 
-function approvalStep(about: Case): Step | undefined {
+function approvalStep(about: CallCase): StageBody | undefined {
   if (!neededApproval(about)) return undefined;
   const { call, reading } = about;
   const { cause, basis } = reading;
@@ -167,7 +174,7 @@ function approvalStep(about: Case): Step | undefined {
   return { state: 'unknown', facts, text: 'The decision is not in these exports.' };
 }
 
-function executionStep({ call, reading: { cause, basis, outcome, flag } }: Case): Step {
+function executionStep({ call, reading: { cause, basis, outcome, flag } }: CallCase): StageBody {
   const facts = fieldsOf({ Error: call.claim?.text ?? call.audit?.error });
   if (flag === 'records disagree')
     return { state: 'unknown', text: 'Cortex records that the tool ran, despite the block.' };

@@ -1,6 +1,6 @@
 import { getOrAdd } from '../../../collections';
 import type { ScanFact } from '../facts';
-import { stanceOf, type Run } from './model';
+import { stanceOf, type JoinedRun } from './joined';
 
 /** The tool-call scans of one call: one, or three if it was approved. */
 export type Episode = [ScanFact, ...ScanFact[]];
@@ -10,7 +10,7 @@ export function isResultScan(scan: ScanFact | undefined): boolean {
 }
 
 /** Groups the tool-call scans that no row accounts for, by the pattern that an approval leaves. */
-export function findEpisodes({ id, scans }: Run, taken: ReadonlySet<ScanFact>): Episode[] {
+export function findEpisodes({ id, scans }: JoinedRun, taken: ReadonlySet<ScanFact>): Episode[] {
   const showsResults = scans.some(isResultScan);
   const episodes: Episode[] = [];
   let waiting = new Map<string | undefined, { episodes: Episode[]; next: number }>();

@@ -1,15 +1,15 @@
 import { firstIndex, groupBy } from '../../../collections';
 import type { ScanFact } from '../facts';
-import type { Coverage } from './coverage';
+import type { ListedScans } from './scanListings';
 import { isResultScan, type Episode } from './episodes';
-import type { Call, Run, ScanGap } from './model';
+import type { JoinedCall, JoinedRun, ScanGap } from './joined';
 
 /** How far outside its row a scan can fall when nothing shows that the call was held. */
 export const SLACK = 1000;
 
 /** The time that a call's row covers. */
-export interface Span {
-  call: Call;
+export interface RowInterval {
+  call: JoinedCall;
   start: number;
   end: number;
 }
@@ -18,45 +18,51 @@ export function timeOf(scan: ScanFact): number {
   return scan.time ?? Infinity;
 }
 
-function countInside(scans: ScanFact[], { start, end }: Span): number {
+function countInside(scans: ScanFact[], { start, end }: RowInterval): number {
   return firstIndex(scans, (scan) => timeOf(scan) > end) - firstIndex(scans, (scan) => timeOf(scan) >= start);
 }
 
-export function markErrorScans(spans: Span[], run: Run): void {
+export function markErrorScans(spans: RowInterval[], run: JoinedRun): void {
   const errorScans = run.scans.filter((scan) => scan.source === 'tool_error');
   for (const span of spans) span.call.hasErrorScan = countInside(errorScans, span) > 0;
 }
 
 /** Says, for each call without a scan, whether Shield made none or the export merely lacks it. */
-export function markGaps(calls: Call[], spans: Span[], run: Run, episodes: Episode[], coverage?: Coverage): void {
+export function markGaps(
+  calls: JoinedCall[],
+  spans: RowInterval[],
+  run: JoinedRun,
+  episodes: Episode[],
+  listed?: ListedScans,
+): void {
   for (const call of calls) call.scanGap = run.scans.length === 0 ? 'no-scans' : 'unplaced';
   if (run.scans.length === 0) return;
-  const gap = listingGap(spans, run, coverage);
+  const gap = listingGap(spans, run, listed);
   const strays = groupBy(episodes, ([scan]) => scan.tool);
   for (const { call, start, end } of spans) {
     const firstStray = strays.get(call.tool)?.[0]?.[0];
-    const isCovered = coverage !== undefined && coverage.from <= start && end <= coverage.until;
+    const isCovered = listed !== undefined && listed.from <= start && end <= listed.until;
     if (gap !== 'none') call.scanGap = gap;
     else if (!isCovered) call.scanGap = 'incomplete';
     else if (!firstStray || (firstStray.time ?? 0) > end + SLACK) call.scanGap = 'none';
   }
 }
 
-function listingGap(spans: Span[], run: Run, coverage: Coverage | undefined): ScanGap {
-  if (!coverage) return 'incomplete';
-  if (!coverage.hasSeveralDirections) return 'filtered';
-  if (!coverage.hasSeveralDecisions) {
+function listingGap(spans: RowInterval[], run: JoinedRun, listed: ListedScans | undefined): ScanGap {
+  if (!listed) return 'incomplete';
+  if (!listed.hasSeveralDirections) return 'filtered';
+  if (!listed.hasSeveralDecisions) {
     // A list of one decision passes only if it has every scan that the rows call for.
     const results = run.scans.filter((scan) => scan.source === 'tool_result');
-    const lacksScan = (span: Span) =>
+    const lacksScan = (span: RowInterval) =>
       countInside(results, span) < 2 || (span.call.scans.length === 0 && span.call.claim?.text.includes('shield: '));
     if (spans.some(lacksScan)) return 'filtered';
   }
-  return coverage.hasToolCallScans ? 'none' : 'no-tool-scans';
+  return listed.hasToolCallScans ? 'none' : 'no-tool-scans';
 }
 
 /** A blocked result ends the run before the call's row is written. */
-export function markBlockedResult(calls: Call[], run: Run): void {
+export function markBlockedResult(calls: JoinedCall[], run: JoinedRun): void {
   const last = calls.at(-1);
   const scan = run.scans.at(-1);
   if (!last || last.row || run.id === undefined || !isResultScan(scan) || scan?.decision !== 'block') return;

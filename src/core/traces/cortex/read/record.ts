@@ -1,7 +1,7 @@
 import { isObject, membersOf, numberOf, textOf, type Json, type JsonObject } from '../../../json/value';
 import type { CortexFact } from '../facts';
-import { readCheckpoint, readDetail, readRow, readRun } from './runs';
-import { readPage, readScan } from './scans';
+import { readCheckpoint, readDetail, readRow, readRun } from './runRecords';
+import { readPage, readScan } from './scanRecords';
 import { readEventPage } from './stream';
 
 /** Whatever else it holds, a record with one of these is left to the checks. */

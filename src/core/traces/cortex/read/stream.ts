@@ -2,16 +2,16 @@ import { createParser } from 'eventsource-parser';
 import { tryParseJson } from '../../../json/parse';
 import { itemsOf, membersOf, textOf, type JsonObject } from '../../../json/value';
 import type { CortexFact, StreamEndFact } from '../facts';
-import { columnValue, countOf, idOf } from './members';
-import { readAttempt, readPending, type Place } from './runs';
+import { columnValue, countOf, prefixedId } from './columns';
+import { readAttempt, readPending, type StepPlace } from './runRecords';
 
-interface Frame {
+interface StreamFrame {
   event: string;
   data: JsonObject;
   offset: number;
 }
 
-interface Located {
+interface FrameFact {
   fact: CortexFact;
   offset: number;
 }
@@ -35,12 +35,12 @@ export function looksLikeStream(head: string): boolean {
 }
 
 /** Each offset is that of the fact's frame, in UTF-16 units. */
-export function readStream(text: string): Located[] {
+export function readStream(text: string): FrameFact[] {
   return readFrames(splitFrames(text), true);
 }
 
-function splitFrames(text: string): Frame[] {
-  const frames: Frame[] = [];
+function splitFrames(text: string): StreamFrame[] {
+  const frames: StreamFrame[] = [];
   let start: number | undefined;
   const parser = createParser({
     onEvent: ({ event = '', data }) => {
@@ -69,16 +69,16 @@ export function readEventPage(body: JsonObject): CortexFact[] | undefined {
   return readFrames(frames, false).map(({ fact }) => fact);
 }
 
-function readFrames(frames: Frame[], reportsCut: boolean): Located[] {
-  const found: Located[] = [];
-  const firstNamed = frames.find(({ event, data }) => event === 'run_started' || idOf(data.run_id, 'arun'));
-  let place: Place = { run: firstNamed?.event === 'run_started' ? undefined : textOf(firstNamed?.data.run_id) };
+function readFrames(frames: StreamFrame[], reportsCut: boolean): FrameFact[] {
+  const found: FrameFact[] = [];
+  const firstNamed = frames.find(({ event, data }) => event === 'run_started' || prefixedId(data.run_id, 'arun'));
+  let place: StepPlace = { run: firstNamed?.event === 'run_started' ? undefined : textOf(firstNamed?.data.run_id) };
   let agent: string | undefined;
   let segments: string[] = [];
   let seen = new Map<string, number>();
   let unfinished: number | undefined;
 
-  const moveTo = (next: Place) => {
+  const moveTo = (next: StepPlace) => {
     place = next;
     segments = [];
     seen = new Map();

@@ -1,8 +1,8 @@
 import { getOrAdd, groupBy } from '../../../collections';
-import type { PageFact, ScanFact } from '../facts';
+import type { ScanPageFact, ScanFact } from '../facts';
 
 /** What a whole `scans.list`, with no page missing, shows of one run. */
-export interface Coverage {
+export interface ListedScans {
   /** The run's oldest scan in it. Older ones may have been purged. */
   from: number;
   /** When the list was read. */
@@ -14,14 +14,14 @@ export interface Coverage {
 }
 
 /** Scan ids by their position from the oldest, which new scans do not shift. */
-interface Listing {
+interface ScanListing {
   ids: Map<number, string>;
-  pages: PageFact[];
+  pages: ScanPageFact[];
 }
 
 /** By run, the best of the complete listings that hold any of its scans. */
-export function findCoverage(pages: PageFact[], scans: Map<string, ScanFact>): Map<string, Coverage> {
-  const best = new Map<string, Coverage>();
+export function findListedScans(pages: ScanPageFact[], scans: Map<string, ScanFact>): Map<string, ListedScans> {
+  const best = new Map<string, ListedScans>();
   for (const { ids, pages: parts } of mergeListings(pages)) {
     const listed: ScanFact[] = [];
     for (let scan; (scan = scans.get(ids.get(listed.length) ?? ''));) listed.push(scan);
@@ -42,8 +42,8 @@ export function findCoverage(pages: PageFact[], scans: Map<string, ScanFact>): M
 }
 
 /** Pages belong together if they state one total, or if the list grew between them and they agree where they overlap. */
-function mergeListings(pages: PageFact[]): Listing[] {
-  const listings: Listing[] = [];
+function mergeListings(pages: ScanPageFact[]): ScanListing[] {
+  const listings: ScanListing[] = [];
   const byTotal = groupBy(
     pages.toSorted((a, b) => a.total - b.total),
     (page) => page.total,
@@ -62,7 +62,7 @@ function mergeListings(pages: PageFact[]): Listing[] {
 }
 
 /** Undefined where the pages contradict each other. */
-function positionsOf(pages: PageFact[]): Map<number, string> | undefined {
+function positionsOf(pages: ScanPageFact[]): Map<number, string> | undefined {
   const positions = new Map<number, string>();
   const agree = pages.every(({ total, offset, ids }) =>
     ids.every((id, index) => getOrAdd(positions, total - offset - index - 1, () => id) === id),

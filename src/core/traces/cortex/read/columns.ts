@@ -2,7 +2,7 @@ import { tryParseJson } from '../../../json/parse';
 import { isObject, numberOf, SpelledNumber, textOf, type Json } from '../../../json/value';
 import { parseTime } from '../../../time';
 
-export function idOf(value: Json | undefined, prefix: string): string | undefined {
+export function prefixedId(value: Json | undefined, prefix: string): string | undefined {
   return typeof value === 'string' && value.startsWith(`${prefix}_`) ? value : undefined;
 }
 

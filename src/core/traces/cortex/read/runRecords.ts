@@ -1,12 +1,12 @@
 import { groupBy } from '../../../collections';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
-import type { AttemptFact, CheckpointFact, CortexFact, Decision, RowFact, RunFact, StepFact } from '../facts';
+import type { AttemptFact, CheckpointFact, CortexFact, ReviewDecision, RowFact, RunFact, StepFact } from '../facts';
 import { readHeldCalls } from '../messages';
-import { columnText, countOf, idOf, timeOf } from './members';
+import { columnText, countOf, prefixedId, timeOf } from './columns';
 
 /** A stored run, or the reply to starting one. */
 export function readRun(record: JsonObject): RunFact | undefined {
-  const run = idOf(record.id, 'arun') ?? ('step_count' in record ? idOf(record.run_id, 'arun') : undefined);
+  const run = prefixedId(record.id, 'arun') ?? ('step_count' in record ? prefixedId(record.run_id, 'arun') : undefined);
   const state = textOf(record.state);
   if (!run || !state) return undefined;
   return {
@@ -26,8 +26,8 @@ export function readRun(record: JsonObject): RunFact | undefined {
 }
 
 export function readRow(record: JsonObject): RowFact | undefined {
-  const id = idOf(record.id, 'tcall');
-  const run = idOf(record.run_id, 'arun');
+  const id = prefixedId(record.id, 'tcall');
+  const run = prefixedId(record.run_id, 'arun');
   if (!id || !run || typeof record.tool_name !== 'string') return undefined;
   return {
     kind: 'row',
@@ -66,9 +66,9 @@ function readStep(record: JsonObject, run: string): StepFact | undefined {
   return { kind: 'step', run, stepId, step, started: timeOf(record.started_at) };
 }
 
-export type Place = Pick<AttemptFact, 'run' | 'stepId' | 'step'>;
+export type StepPlace = Pick<AttemptFact, 'run' | 'stepId' | 'step'>;
 
-export function readPending(suspension: JsonObject, place: Place): AttemptFact[] {
+export function readPending(suspension: JsonObject, place: StepPlace): AttemptFact[] {
   const reason = textOf(suspension.reason) ?? 'unknown';
   const seen = new Map<string, number>();
   return itemsOf(suspension.pending).flatMap((item) => {
@@ -81,7 +81,7 @@ export function readPending(suspension: JsonObject, place: Place): AttemptFact[]
 /** `seen` counts the calls of the step so far. */
 export function readAttempt(
   [id, tool, given]: (Json | undefined)[],
-  place: Place,
+  place: StepPlace,
   seen: Map<string, number>,
 ): AttemptFact | undefined {
   if (typeof tool !== 'string') return undefined;
@@ -93,8 +93,8 @@ export function readAttempt(
 }
 
 export function readCheckpoint(record: JsonObject): CheckpointFact | undefined {
-  const id = idOf(record.id, 'acp');
-  const run = idOf(record.run_id, 'arun');
+  const id = prefixedId(record.id, 'acp');
+  const run = prefixedId(record.run_id, 'arun');
   if (!id || !run || !textOf(record.state)) return undefined;
   const named = readHeldCalls(textOf(record.reason));
   const tools = textsOf(membersOf(record.metadata).tools);
@@ -114,7 +114,7 @@ export function readCheckpoint(record: JsonObject): CheckpointFact | undefined {
   };
 }
 
-function readDecision(record: JsonObject): Decision | undefined {
+function readDecision(record: JsonObject): ReviewDecision | undefined {
   if (typeof record.approved !== 'boolean') return undefined;
   return {
     approved: record.approved,

@@ -1,19 +1,23 @@
 import { groupBy } from '../../../collections';
 import { tryParseJson } from '../../../json/parse';
 import type { ScanFact } from '../facts';
-import { startsAtFirstStep } from './calls';
-import type { Coverage } from './coverage';
+import { startsAtFirstStep } from './lineUpCalls';
+import type { ListedScans } from './scanListings';
 import { findEpisodes, type Episode } from './episodes';
-import { stanceOf, timeOfCall, type Call, type Run } from './model';
+import { stanceOf, timeOfCall, type JoinedCall, type JoinedRun } from './joined';
 import { compare, sortByKnown, weave } from './order';
-import { markBlockedResult, markErrorScans, markGaps, SLACK, timeOf, type Span } from './surroundings';
+import { markBlockedResult, markErrorScans, markGaps, SLACK, timeOf, type RowInterval } from './surroundings';
 
 /** How long before its row a held call's scan can fall, where its step is not known. The rest of its step runs before the pause. */
 const HELD_SLACK = 10 * 60_000;
 
 /** Gives each call its tool-call scans. Scans of no known call become calls, unless they could repeat one. */
-export function joinScans(known: Call[], run: Run, coverage?: Coverage): { calls: Call[]; unplaced: Episode[] } {
-  const spans = known.flatMap((call): Span[] => {
+export function joinScans(
+  known: JoinedCall[],
+  run: JoinedRun,
+  listed?: ListedScans,
+): { calls: JoinedCall[]; unplaced: Episode[] } {
+  const spans = known.flatMap((call): RowInterval[] => {
     const { started: start, completed: end } = call.row ?? {};
     return start === undefined || end === undefined ? [] : [{ call, start, end }];
   });
@@ -28,7 +32,7 @@ export function joinScans(known: Call[], run: Run, coverage?: Coverage): { calls
   const timed = new Set(spans.map((span) => span.call));
   const untimed = groupBy(known, (call) => (timed.has(call) ? undefined : call.tool));
   const episodes = findEpisodes(run, taken);
-  const owners = new Map<Episode, Call>();
+  const owners = new Map<Episode, JoinedCall>();
   const doubtful = new Set<Episode>();
   const isFromStart = startsAtFirstStep(run) || run.trail?.start !== undefined;
   for (const [tool, ofTool] of groupBy(episodes, ([scan]) => scan.tool)) {
@@ -45,17 +49,17 @@ export function joinScans(known: Call[], run: Run, coverage?: Coverage): { calls
 
   const calls = sortByKnown(weave(known, scanned), timeOfCall);
   markErrorScans(spans, run);
-  markGaps(calls, spans, run, episodes, coverage);
+  markGaps(calls, spans, run, episodes, listed);
   markBlockedResult(calls, run);
   return { calls, unplaced };
 }
 
-function lastStepStart({ steps }: Run): number {
+function lastStepStart({ steps }: JoinedRun): number {
   return [...steps.values()].reduce((latest, { started }) => Math.max(latest, started ?? latest), -Infinity);
 }
 
 /** Calls run one at a time, so of the rows that are open a scan belongs to the first to end. */
-function joinInside(spans: Span[], scans: ScanFact[], taken: Set<ScanFact>): void {
+function joinInside(spans: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>): void {
   const byEnd = spans.toSorted((a, b) => a.end - b.end);
   let index = 0;
   for (const scan of scans) {
@@ -75,7 +79,7 @@ function joinInside(spans: Span[], scans: ScanFact[], taken: Set<ScanFact>): voi
 }
 
 /** A held call's row starts at the pause, after its first scan. */
-function joinJustBefore(spans: Span[], scans: ScanFact[], taken: Set<ScanFact>, run: Run): void {
+function joinJustBefore(spans: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>, run: JoinedRun): void {
   const earlier = scans.filter((scan) => !taken.has(scan));
   for (const { call, start } of spans.toSorted((a, b) => compare(a.start, b.start)).reverse()) {
     while ((earlier.at(-1)?.time ?? -Infinity) > start) earlier.pop();
@@ -89,7 +93,7 @@ function joinJustBefore(spans: Span[], scans: ScanFact[], taken: Set<ScanFact>, 
   }
 }
 
-function fitsBefore({ claim, hold, scans }: Call, scan: ScanFact, lead: number): boolean {
+function fitsBefore({ claim, hold, scans }: JoinedCall, scan: ScanFact, lead: number): boolean {
   const stance = stanceOf(scan.decision);
   const wasHeld = hold !== undefined || claim?.kind === 'rejected' || claim?.isResumed || scans.length === 2;
   if (wasHeld) return stance !== 'block' && scans.length <= 2;
@@ -98,9 +102,14 @@ function fitsBefore({ claim, hold, scans }: Call, scan: ScanFact, lead: number):
 }
 
 /** Joins by scan id, by the time of a pause, then by order. Returns the episodes that could be any of several calls'. */
-function joinUntimed(calls: Call[], episodes: Episode[], owners: Map<Episode, Call>, isFromStart: boolean): Episode[] {
+function joinUntimed(
+  calls: JoinedCall[],
+  episodes: Episode[],
+  owners: Map<Episode, JoinedCall>,
+  isFromStart: boolean,
+): Episode[] {
   if (calls.length === 0) return [];
-  const give = (call: Call, episode: Episode | undefined) => {
+  const give = (call: JoinedCall, episode: Episode | undefined) => {
     if (!episode || owners.has(episode)) return;
     call.scans = episode;
     owners.set(episode, call);
@@ -128,11 +137,11 @@ function joinUntimed(calls: Call[], episodes: Episode[], owners: Map<Episode, Ca
 }
 
 /** A failed scan stores nothing. */
-function couldBeScanned(call: Call): boolean {
+function couldBeScanned(call: JoinedCall): boolean {
   if (call.audit?.scan || call.hold?.time !== undefined || call.claim?.kind === 'unavailable') return false;
   return !hasUnreadableArguments(call);
 }
 
-export function hasUnreadableArguments(call: Call): boolean {
+export function hasUnreadableArguments(call: JoinedCall): boolean {
   return call.arguments !== undefined && tryParseJson(call.arguments) === undefined;
 }

@@ -3,17 +3,17 @@ import type {
   AuditFact,
   CheckpointFact,
   CortexFact,
-  Decision,
+  ReviewDecision,
   RowFact,
   RunFact,
   ScanFact,
   StepFact,
   StreamEndFact,
 } from '../facts';
-import type { Claim } from '../messages';
+import type { ErrorClaim } from '../messages';
 
 /** Everything that the exports say about one run, each record once. */
-export interface Run {
+export interface JoinedRun {
   /** Absent for the records that name no run. */
   id?: string;
   agent?: string;
@@ -28,7 +28,7 @@ export interface Run {
   attempts: Map<string, AttemptFact>;
   checkpoints: Map<string, CheckpointFact>;
   /** By checkpoint, what the audit log says was decided. A stored checkpoint can be older than the log. */
-  decisions: Map<string, Decision>;
+  decisions: Map<string, ReviewDecision>;
   /** Oldest first. */
   scans: ScanFact[];
   streamEnd?: StreamEndFact;
@@ -36,7 +36,7 @@ export interface Run {
 }
 
 /** Everything that the exports say about one call. */
-export interface Call {
+export interface JoinedCall {
   tool: string;
   /** The record that says most about it. */
   source: CortexFact;
@@ -45,7 +45,7 @@ export interface Call {
   arguments?: string;
   row?: RowFact;
   /** Absent where the row holds no error. */
-  claim?: Claim;
+  claim?: ErrorClaim;
   hold?: Hold;
   audit?: AuditCall;
   /** Its tool-call scans, oldest first. An approved call has three. */
@@ -69,7 +69,7 @@ export interface Hold {
   note?: string;
   time?: number;
   checkpoint?: string;
-  decision?: Decision;
+  decision?: ReviewDecision;
 }
 
 /** A run as the audit hooks saw it. */
@@ -116,6 +116,6 @@ export function stanceOf(decision: string | undefined): 'allow' | 'approval' | '
 /** Cortex authorises an approved call twice more. */
 export const SCANS_OF_APPROVED_CALL = 3;
 
-export function timeOfCall({ row, scans, hold }: Call): number | undefined {
+export function timeOfCall({ row, scans, hold }: JoinedCall): number | undefined {
   return row?.started ?? scans[0]?.time ?? hold?.time ?? row?.completed;
 }

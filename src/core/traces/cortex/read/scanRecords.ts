@@ -1,10 +1,10 @@
 import { itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
-import type { CortexFact, Finding, PageFact, ScanFact } from '../facts';
-import { columnValue, countOf, idOf, timeOf } from './members';
+import type { CortexFact, ShieldFinding, ScanPageFact, ScanFact } from '../facts';
+import { columnValue, countOf, prefixedId, timeOf } from './columns';
 
 /** Reads the dashboard's shape and Go's alike: they differ only in members that explain nothing. */
 export function readScan(record: JsonObject): ScanFact | undefined {
-  const id = idOf(record.id, 'scan');
+  const id = prefixedId(record.id, 'scan');
   const direction = textOf(record.direction);
   const stated = textOf(record.decision);
   if (!id || !direction || !stated || !('findings' in record || 'blocked' in record)) return undefined;
@@ -27,7 +27,7 @@ export function readScan(record: JsonObject): ScanFact | undefined {
 }
 
 /** Shield's reason is the first finding whose action maps to the final decision. */
-function findDeciding(findings: Json | undefined, direction: string, decision: string): Finding | undefined {
+function findDeciding(findings: Json | undefined, direction: string, decision: string): ShieldFinding | undefined {
   const finding = itemsOf(findings)
     .map(membersOf)
     .find(({ action }) => decisionFor(textOf(action), direction) === decision);
@@ -51,7 +51,7 @@ function decisionFor(action: string | undefined, direction: string): string | un
 }
 
 /** A page with an item that could not be read vouches for nothing. */
-export function readPage(body: JsonObject, items: CortexFact[]): PageFact | undefined {
+export function readPage(body: JsonObject, items: CortexFact[]): ScanPageFact | undefined {
   const ids = items.flatMap((item) => (item.kind === 'scan' ? item.id : []));
   const total = countOf(body.total);
   const offset = countOf(body.offset);

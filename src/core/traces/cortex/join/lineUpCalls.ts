@@ -2,18 +2,18 @@ import { groupBy } from '../../../collections';
 import { unquoted } from '../../../text/quote';
 import type { AttemptFact, CheckpointFact, RowFact } from '../facts';
 import { payloadError, readClaim } from '../messages';
-import type { AuditCall, Call, Run } from './model';
+import type { AuditCall, JoinedCall, JoinedRun } from './joined';
 import { compare, keyOf, queues, sortByKnown, weave } from './order';
 
 /** One call for each that the rows, streams, audit events and checkpoints tell of, in the order they were made. */
-export function lineUpCalls(run: Run): Call[] {
+export function lineUpCalls(run: JoinedRun): JoinedCall[] {
   const rows = sortByKnown([...run.rows.values()], (row) => row.started ?? row.completed);
   const stored = rows.map((row) => callOfRow(row, run));
   const proposed = sortByKnown(addAttempts(stored, run), (call) => call.step);
   return sortByKnown(addCheckpoints(addAuditCalls(proposed, run), run), (call) => call.step);
 }
 
-function callOfRow(row: RowFact, run: Run): Call {
+function callOfRow(row: RowFact, run: JoinedRun): JoinedCall {
   const error = row.error === undefined ? payloadError(row.result) : unquoted(row.error);
   const claim = error === undefined ? undefined : readClaim(error);
   const step = run.steps.get(row.stepId ?? '')?.step;
@@ -21,22 +21,22 @@ function callOfRow(row: RowFact, run: Run): Call {
 }
 
 /** Whether the calls are known from the run's first step on, with no step missing. */
-export function startsAtFirstStep({ steps }: Run): boolean {
+export function startsAtFirstStep({ steps }: JoinedRun): boolean {
   return steps.size > 0 && [...steps.values()].every(({ step }) => step < steps.size);
 }
 
 /** Rows do not carry the model's call id, so an attempt finds its row by step, tool and arguments. */
-function addAttempts(calls: Call[], run: Run): Call[] {
+function addAttempts(calls: JoinedCall[], run: JoinedRun): JoinedCall[] {
   const attempts = orderedAttempts(run);
-  const found = new Map<AttemptFact, Call>();
-  const taken = new Set<Call>();
-  const ordinals = new Map<Call, number>();
+  const found = new Map<AttemptFact, JoinedCall>();
+  const taken = new Set<JoinedCall>();
+  const ordinals = new Map<JoinedCall, number>();
   if (attempts.some(({ pause }) => pause?.earlierRows)) {
     for (const alike of groupBy(calls, (call) => keyOf(call.stepId, call.tool)).values()) {
       alike.forEach((call, ordinal) => ordinals.set(call, ordinal));
     }
   }
-  const matchBy = (key: (item: Call | AttemptFact) => string, applies: (attempt: AttemptFact) => boolean) => {
+  const matchBy = (key: (item: JoinedCall | AttemptFact) => string, applies: (attempt: AttemptFact) => boolean) => {
     const next = queues(calls, key);
     for (const attempt of attempts) {
       if (found.has(attempt) || !applies(attempt)) continue;
@@ -66,7 +66,7 @@ function addAttempts(calls: Call[], run: Run): Call[] {
 
   const proposed = attempts.map((attempt) => {
     const { tool, stepId, pause } = attempt;
-    const call: Call = found.get(attempt) ?? { tool, source: attempt, stepId, scans: [] };
+    const call: JoinedCall = found.get(attempt) ?? { tool, source: attempt, stepId, scans: [] };
     call.step ??= attempt.step;
     call.arguments ??= attempt.arguments;
     if (pause) call.hold = { reason: pause.reason, note: pause.note, time: pause.time, source: attempt };
@@ -76,7 +76,7 @@ function addAttempts(calls: Call[], run: Run): Call[] {
 }
 
 /** Held calls come last in their step, as their rows do. */
-function orderedAttempts(run: Run): AttemptFact[] {
+function orderedAttempts(run: JoinedRun): AttemptFact[] {
   const all = [...run.attempts.values()];
   const callOf = (attempt: AttemptFact) => keyOf(attempt.callId, attempt.tool, attempt.arguments);
   const placed = new Set(all.filter((attempt) => attempt.stepId !== undefined).map(callOf));
@@ -86,12 +86,12 @@ function orderedAttempts(run: Run): AttemptFact[] {
 }
 
 /** Audit events join by tool and order. */
-function addAuditCalls(calls: Call[], run: Run): Call[] {
+function addAuditCalls(calls: JoinedCall[], run: JoinedRun): JoinedCall[] {
   if (!run.trail) return calls;
   const audited = heldLast(run.trail.calls);
   const byTool = groupBy(calls, (call) => call.tool);
   const shareStart = run.trail.start !== undefined && startsAtFirstStep(run);
-  const found = new Map<AuditCall, Call>();
+  const found = new Map<AuditCall, JoinedCall>();
   for (const [tool, events] of groupBy(audited, (event) => event.tool)) {
     const known = byTool.get(tool) ?? [];
     const isCertain = shareStart || known.length === events.length;
@@ -118,7 +118,7 @@ function heldLast(events: AuditCall[]): AuditCall[] {
     .map(({ event }) => event);
 }
 
-function addCheckpoints(calls: Call[], run: Run): Call[] {
+function addCheckpoints(calls: JoinedCall[], run: JoinedRun): JoinedCall[] {
   if (run.checkpoints.size === 0) return calls;
   const latestFirst = calls.toReversed();
   const byAudit = queues(calls, (call) => keyOf(call.audit?.checkpoint, call.tool));
@@ -126,10 +126,10 @@ function addCheckpoints(calls: Call[], run: Run): Call[] {
   const byStep = queues(latestFirst, (call) => keyOf(call.step, call.tool));
   const unfinished = groupBy(latestFirst, (call) => (call.step === undefined && call.row ? call.tool : undefined));
   const audited = new Set(run.trail?.calls.map((call) => call.checkpoint));
-  const isFree = (call: Call) => call.hold?.checkpoint === undefined;
+  const isFree = (call: JoinedCall) => call.hold?.checkpoint === undefined;
   const stepless = groupBy(calls, (call) => (call.step === undefined && !call.row ? call.tool : undefined));
 
-  const findCall = ({ id, step, time }: CheckpointFact, tool: string): Call | undefined => {
+  const findCall = ({ id, step, time }: CheckpointFact, tool: string): JoinedCall | undefined => {
     const named = byAudit(keyOf(id, tool), isFree);
     if (named || (step === undefined && audited.has(id))) return named;
     const inStep =
@@ -146,7 +146,7 @@ function addCheckpoints(calls: Call[], run: Run): Call[] {
     return undefined;
   };
 
-  const added: Call[] = [];
+  const added: JoinedCall[] = [];
   for (const checkpoint of sortByKnown([...run.checkpoints.values()], ({ time }) => time)) {
     const decision = checkpoint.decision ?? run.decisions.get(checkpoint.id);
     for (const { tool, note } of checkpoint.calls) {
@@ -169,7 +169,7 @@ function addCheckpoints(calls: Call[], run: Run): Call[] {
   return [...calls, ...added];
 }
 
-function wasOpenAt({ row }: Call, time: number | undefined): boolean {
+function wasOpenAt({ row }: JoinedCall, time: number | undefined): boolean {
   if (time === undefined || row?.started === undefined || row.completed === undefined) return false;
   return row.started <= time && time <= row.completed;
 }

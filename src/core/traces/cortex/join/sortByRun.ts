@@ -1,19 +1,19 @@
 import { getOrAdd } from '../../../collections';
-import type { AttemptFact, CheckpointFact, CortexFact, PageFact, RunFact, ScanFact, StreamEndFact } from '../facts';
-import { AuditLog } from './audit';
-import type { Run } from './model';
+import type { AttemptFact, CheckpointFact, CortexFact, ScanPageFact, RunFact, ScanFact, StreamEndFact } from '../facts';
+import { AuditLog } from './auditLog';
+import type { JoinedRun } from './joined';
 import { compare, keyOf } from './order';
 
-export interface Evidence {
-  runs: Run[];
+export interface FactsByRun {
+  runs: JoinedRun[];
   scans: Map<string, ScanFact>;
-  pages: PageFact[];
+  pages: ScanPageFact[];
   audit: AuditLog;
 }
 
 /** Sorts facts by run, and keeps one of each record however often the exports repeat it. */
-export function gather(facts: readonly CortexFact[]): Evidence {
-  const runs = new Map<string | undefined, Run>();
+export function sortByRun(facts: readonly CortexFact[]): FactsByRun {
+  const runs = new Map<string | undefined, JoinedRun>();
   const runOf = (id: string | undefined, agent?: string) => {
     const run = getOrAdd(runs, id, () => emptyRun(id));
     if (id !== undefined) run.agent ??= agent;
@@ -21,7 +21,7 @@ export function gather(facts: readonly CortexFact[]): Evidence {
   };
   const findRun = runFinder(facts);
   const scans = new Map<string, ScanFact>();
-  const pages: PageFact[] = [];
+  const pages: ScanPageFact[] = [];
   const audit = new AuditLog();
 
   for (const fact of facts) {
@@ -54,7 +54,7 @@ export function gather(facts: readonly CortexFact[]): Evidence {
   return { runs: [...runs.values()].sort((a, b) => compare(a.id ?? '', b.id ?? '')), scans, pages, audit };
 }
 
-function emptyRun(id: string | undefined): Run {
+function emptyRun(id: string | undefined): JoinedRun {
   const maps = { steps: new Map(), rows: new Map(), attempts: new Map(), checkpoints: new Map(), decisions: new Map() };
   return { id, lastStep: -1, scans: [], ...maps };
 }
@@ -99,7 +99,7 @@ function outranks<T>(fact: T, old: T | undefined, rank: (fact: T) => (number | u
   );
 }
 
-function addRecord(run: Run, record: RunFact): void {
+function addRecord(run: JoinedRun, record: RunFact): void {
   if (outranks(record, run.record, (fact) => [Number(isFinal(fact)), fact.revision, fact.updated, fact.stepRows])) {
     run.record = record;
   }
@@ -107,18 +107,18 @@ function addRecord(run: Run, record: RunFact): void {
 }
 
 /** A frame and a pending call can be the same call. The one that says more about the pause stands. */
-function addAttempt({ attempts }: Run, attempt: AttemptFact): void {
+function addAttempt({ attempts }: JoinedRun, attempt: AttemptFact): void {
   const key = keyOf(attempt.stepId, attempt.callId, attempt.tool, attempt.arguments, attempt.repeat);
   const old = attempts.get(key);
   if (!old || (attempt.pause && old.pause?.time === undefined)) attempts.set(key, attempt);
 }
 
-function addStreamEnd(run: Run, end: StreamEndFact): void {
+function addStreamEnd(run: JoinedRun, end: StreamEndFact): void {
   if (outranks(end, run.streamEnd, (fact) => [Number(fact.event !== 'cut'), fact.step, fact.segments.length])) {
     run.streamEnd = end;
   }
 }
 
-function addCheckpoint({ checkpoints }: Run, checkpoint: CheckpointFact): void {
+function addCheckpoint({ checkpoints }: JoinedRun, checkpoint: CheckpointFact): void {
   if (!checkpoints.get(checkpoint.id)?.decision) checkpoints.set(checkpoint.id, checkpoint);
 }

@@ -2,7 +2,7 @@ import { getOrAdd, uniqueBy } from '../../../collections';
 import { unquoted } from '../../../text/quote';
 import type { AuditFact, CheckpointFact } from '../facts';
 import { readHeldCalls } from '../messages';
-import type { AuditCall, AuditScan, AuditTrail } from './model';
+import type { AuditCall, AuditScan, AuditTrail } from './joined';
 
 const RUN_ENDINGS = ['completed', 'failed', 'terminated'].map((ending) => `cortex.agent.run.${ending}`);
 
