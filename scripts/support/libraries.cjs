@@ -4,4 +4,5 @@ module.exports = {
   '@peculiar/asn1-schema': () => require('@peculiar/asn1-schema'),
   '@peculiar/asn1-x509': () => require('@peculiar/asn1-x509'),
   'tar-stream': () => require('tar-stream'),
+  yauzl: () => require('yauzl'),
 };

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { Inspector } from '../core/inspection/inspector';
 import { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
+import { acceptPipes } from '../core/sources/pipes';
 import { cite, visible } from '../core/text/visible';
 import { match } from './match';
 import { misuse, readOptions, trustOf, USAGE } from './options';
@@ -29,7 +30,7 @@ async function main(args: string[]): Promise<number> {
   const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));
   const request = { inputs, heads, responses: options.responses?.map((path) => ({ path })) };
   const trust = trustOf(options);
-  const absent = options.responses?.find((path) => !existsSync(path));
+  const absent = options.responses?.find((path) => path !== '-' && !existsSync(path));
   if (absent !== undefined) throw new InputError(`${visible(absent)} cannot be read: it does not exist.`);
   const pool = new Pool(join(__dirname, 'worker.js'));
   const inspection = await withProgress((onProgress) => new Inspector(pool).inspect(request, trust, { onProgress }));
@@ -39,8 +40,9 @@ async function main(args: string[]): Promise<number> {
 
 // Until the work is done, nothing may look like success.
 process.exitCode = UNUSABLE;
-// A reader such as `head` may leave early. The exit code must still be the verdict's.
+// `print` deals with a write that fails.
 process.stdout.on('error', () => undefined);
+acceptPipes();
 
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),

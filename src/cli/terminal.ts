@@ -1,5 +1,8 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import type { Progress } from '../core/inspection/progress';
+import { InputError } from '../core/limits';
 import { inChunks } from '../core/report/write';
+import { causeOf } from '../core/sources/source';
 import { formatCount } from '../core/text/visible';
 import type { Tone } from '../core/timeline/view';
 
@@ -16,10 +19,24 @@ export function banner(tone: Tone, word: string, headline: string): string {
   return `${paint(tone, paint('bold', `${MARKS[tone]} ${word.toUpperCase()}`))}  ${headline}`;
 }
 
+const READER_LEFT = ['EPIPE', 'ECONNRESET'];
+
+/** Throws an InputError if the output cannot be written. A reader such as `head` that leaves early is no fault. */
 export async function print(pieces: Iterable<string>): Promise<void> {
   for (const chunk of inChunks(pieces)) {
-    if (await new Promise((resolve) => stdout.write(chunk, resolve))) return;
+    try {
+      await write(chunk);
+    } catch (error) {
+      if (READER_LEFT.includes((error as NodeJS.ErrnoException).code ?? '')) return;
+      throw new InputError(`The output cannot be written: ${causeOf(error)}.`);
+    }
   }
+}
+
+async function write(chunk: string): Promise<void> {
+  // Node's own stream does not notice when a file takes only part of a chunk.
+  if (fstatSync(stdout.fd).isFile()) return writeFileSync(stdout.fd, chunk);
+  await new Promise<void>((resolve, reject) => stdout.write(chunk, (error) => (error ? reject(error) : resolve())));
 }
 
 export function* asLines(lines: Iterable<string>): Generator<string> {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { TextDecoder } from 'node:util';
 
 export function sha256Hex(data: string | Uint8Array): string {
   return hash('sha256', data);
@@ -8,15 +9,31 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Drops a byte order mark. Bytes that are not UTF-8 give undefined, since replacing them would hide a difference. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  return decodeWith(utf8, bytes);
+}
+
+/** The mark of UTF-32 starts with that of UTF-16, and goes on with two zeros. */
+export function startsAsUtf16([first, second, third, fourth]: Uint8Array): boolean {
+  return (first === 0xff && second === 0xfe && (third !== 0 || fourth !== 0)) || (first === 0xfe && second === 0xff);
+}
+
+/** A strict decoder for text that starts with these bytes: UTF-16 if its byte order mark says so, and else UTF-8. */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  const encoding = !startsAsUtf16(start) ? 'utf-8' : start[0] === 0xff ? 'utf-16le' : 'utf-16be';
+  return new TextDecoder(encoding, { fatal: true });
+}
+
+/** The text of a whole file, in UTF-8 or in UTF-16 with a byte order mark. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  return decodeWith(startsAsUtf16(bytes) ? decoderFor(bytes) : utf8, bytes);
+}
+
+function decodeWith(decoder: TextDecoder, bytes: Uint8Array): string | undefined {
   try {
-    return utf8.decode(bytes);
+    return decoder.decode(bytes);
   } catch {
     return undefined;
   }
-}
-
-export function startsAsUtf16(bytes: Uint8Array): boolean {
-  return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
 }
 
 /** Takes either alphabet, padded or not. Node skips stray characters and bits, so both are refused here. */

@@ -1,78 +1,92 @@
 import { statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { InputError, LIMITS } from '../limits';
+import { basename, join, relative, resolve } from 'node:path';
+import { InputError } from '../limits';
 import type { Pace } from '../pace';
-import type { Archive } from '../sources/archive';
-import { isClutter, listFolder, type Listing } from '../sources/folder';
+import { listFolder } from '../sources/folder';
+import { pipedSource, STANDARD_INPUT } from '../sources/pipes';
 import { causeOf, fileSource, textSource, type Source } from '../sources/source';
+import { Unwrapper } from '../sources/unwrap';
 import { listOf, visible } from '../text/visible';
 import { note, unchecked, type Check } from '../model/verdict';
-import { headOf, mayHoldEvidence, packagingOf } from './quickTests';
 
 /** A file or folder on disk, or text from an editor. `beside` is where that text's file is. */
 export type Input = { path: string } | { name: string; text: string; beside?: string };
 
 export interface Opened {
-  /** The file itself. Absent for a folder. */
+  /** An archive itself, or the content of any other file. Absent for a folder. */
   source?: Source;
-  /** For a folder or an archive. */
+  /** For a folder or an archive: its files at any depth, each without its wrappings. */
   members?: Source[];
   folders?: string[];
   checks: Check[];
 }
 
 export function labelOf(input: Input | Source): string {
+  if ('path' in input && input.path === '-') return STANDARD_INPUT;
   return visible('path' in input ? basename(resolve(input.path)) : (input.name.split(/[\\/]/).at(-1) ?? ''), 120);
 }
 
+/** The bytes of a file as they are, with no wrapping taken off. */
 export function sourceOf(input: Input): Source {
   if (!('path' in input)) return textSource(input.name, input.text);
+  const piped = pipedSource(input.path);
+  if (piped) return piped;
   const stats = statSync(input.path);
   if (!stats.isFile()) throw new InputError(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
   return fileSource(resolve(input.path), stats, input.path);
 }
 
-/** Opens files, folders and archives. An archive stays unpacked until it changes or this is closed. */
+/** Opens files, folders and archives, and takes off their wrappings. What it gives can be read until it is closed. */
 export class Opener {
-  private readonly archives = new Map<string, { stamp: string; archive: Archive }>();
+  private readonly unwrapper = new Unwrapper();
+
+  /** Call before each reading of the evidence, so that the limits count only what that reading opens. */
+  restart(): void {
+    this.unwrapper.restart();
+  }
 
   async open(input: Input, pace: Pace, signal?: AbortSignal): Promise<Opened> {
-    if ('path' in input && statSync(input.path).isDirectory()) {
-      return describe(await listFolder(resolve(input.path), input.path, pace), labelOf(input));
-    }
+    signal?.throwIfAborted();
+    if ('path' in input && !pipedSource(input.path) && statSync(input.path).isDirectory())
+      return this.openFolder(input.path, pace);
     const source = sourceOf(input);
-    const packaging = packagingOf(headOf(source));
-    if (packaging !== 'tar' && packaging !== 'gzip') return { source, checks: [] };
-    if (source.size > LIMITS.fileBytes) throw new InputError('it is larger than the limit of 4 GiB');
-    let held = this.archives.get(source.name);
-    if (held?.stamp !== source.stamp) {
-      this.archives.delete(source.name);
-      held?.archive.close();
-      // Loaded only here, since most runs meet no archive.
-      const { unpack } = await import('../sources/archive');
-      held = { stamp: source.stamp, archive: await unpack(source, packaging === 'gzip', signal) };
-      this.archives.set(source.name, held);
-    }
-    return { source, ...describe(held.archive, labelOf(input)) };
+    const label = labelOf(input);
+    const { files, links, isArchive } = await this.unwrapper.unwrap(source, pace);
+    const isRefused = (file: Source): boolean => file.name === source.name && file.problem !== undefined;
+    const problem = files.find(isRefused)?.problem;
+    const members = files.filter((file) => !isRefused(file));
+    if (problem && members.length === 0) throw new InputError(problem);
+    const checks = noteLinks(links, source.name, label);
+    if (problem) checks.push(unchecked('file', `${label} cannot be read in full: ${problem}.`));
+    const [content] = members;
+    return isArchive || !content ? { source, members, checks } : { source: content, checks };
   }
 
   close(): void {
-    for (const { archive } of this.archives.values()) archive.close();
-    this.archives.clear();
+    this.unwrapper.close();
+  }
+
+  private async openFolder(path: string, pace: Pace): Promise<Opened> {
+    const { files, folders, skipped, damaged } = await listFolder(resolve(path), path, pace);
+    const members: Source[] = [];
+    const links = skipped.map((name) => join(path, name));
+    for (const file of files) {
+      const contents = await this.unwrapper.unwrap(file, pace);
+      for (const member of contents.files) members.push(member);
+      for (const link of contents.links) links.push(link);
+      if (pace.due) await pace.rest();
+    }
+    const label = labelOf({ path });
+    const checks = noteLinks(links, path, label);
+    if (damaged) checks.push(unchecked('file', `Part of ${label} cannot be read: it is damaged, cut short or locked.`));
+    return { members, folders, checks };
   }
 }
 
-function describe({ files, folders, skipped, repeated, damaged }: Listing, label: string): Opened {
-  const checks: Check[] = [];
-  if (damaged) checks.push(unchecked('file', `Part of ${label} cannot be read: it is damaged, cut short or locked.`));
-  if (repeated.length > 0) {
-    const message = `${label} holds more than one entry named ${listOf(repeated)}. Unpacking it would hide all but the last.`;
-    checks.push(unchecked('file', message, undefined, 'Ask for an archive in which every name is used once.'));
-  }
-  if (skipped.length > 0)
-    checks.push(note('file', `Links and devices in ${label} were not followed: ${listOf(skipped)}.`));
-  const isJunk = (source: Source): boolean => isClutter(source) && !mayHoldEvidence(source);
-  return { members: files.filter((source) => !isJunk(source)), folders, checks };
+function noteLinks(links: string[], within: string, label: string): Check[] {
+  if (links.length === 0) return [];
+  const names = links.map((link) => relative(within, link));
+  return [note('file', `Links and devices in ${label} were not followed: ${listOf(names)}.`)];
 }
 
 export function responseFrom(input: Input): Source {

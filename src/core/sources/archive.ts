@@ -1,117 +1,80 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
-import { extract, type Header } from 'tar-stream';
-import { InputError, LIMITS } from '../limits';
-import { formatCount } from '../text/visible';
-import type { Listing } from './folder';
-import { chunksOf, type Source } from './source';
+// The short list by which a tar or zip archive is accepted: plain files and folders, under distinct, plain, relative
+// names. What is verified here must be what the user sees after unpacking it with any other tool.
+import { cite } from '../text/visible';
+import { SKIPPED_FOLDER } from './litter';
+import type { Extent } from './source';
+import type { Layer, Unpacking } from './unpacking';
 
-export interface Archive extends Listing {
-  close(): void;
+export type EntryKind = 'file' | 'folder' | 'link' | 'other';
+
+export const AFTER_THE_END = 'more follows its end, which some tools would unpack and others would not';
+
+export function unpacksDifferently(name: string): string {
+  return `its entry ${cite(name)} is written in a way that tools unpack differently`;
 }
 
-const BLOCK_BYTES = 512;
-const TOO_LARGE = 'it unpacks to more than the limit of 4 GiB';
+/** Sorts before any character of a plain name, so that a folder's contents come straight after it. */
+const SEPARATOR = '\0';
 
-/**
- * Copies every regular entry into one temporary file that has no name, so an entry's name decides nothing and no
- * copy of the evidence outlives the process.
- */
-export async function unpack(source: Source, compressed: boolean, signal?: AbortSignal): Promise<Archive> {
-  const path = join(tmpdir(), `receipt-inspector-${randomUUID()}`);
-  const store = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  const archive: Archive = { files: [], skipped: [], repeated: [], close: () => closeSync(store) };
-  const entries = extract();
-  const input = copiesOf(source);
-  const stream = { size: 0 };
-  const measure = (chunks: AsyncIterable<Buffer> | Iterable<Buffer>) => measured(chunks, stream);
-  // tar-stream is built on streamx, which works with Node's streams but has types of its own.
-  const output = entries as unknown as NodeJS.WritableStream;
-  const fed = compressed
-    ? pipeline(input, createGunzip({ chunkSize: 256 * 1024 }), measure, output, { signal })
-    : pipeline(measure(input), output, { signal });
-  const failure = fed.catch((error: unknown) => error);
-  try {
-    const entriesEnd = await copyEntries(entries, source, store, archive);
-    await fed;
-    // tar-stream takes an archive that is cut between two entries for a whole one.
-    if (stream.size < entriesEnd + BLOCK_BYTES) throw new Error('The block that ends an archive is missing');
-  } catch (error) {
-    entries.destroy();
-    const cause = signal?.aborted ? signal.reason : [error, await failure].find(isRefusal);
-    if (!cause && archive.files.length > 0) return { ...archive, damaged: true };
-    archive.close();
-    throw cause ?? new InputError('it is not a tar archive, or it is damaged');
+/** Collects an archive's entries, and the first reason not to accept it. */
+export class Catalogue {
+  private readonly layer: Required<Omit<Layer, 'problem'>> = { files: [], links: [] };
+  private readonly places: { place: string; name: string; kind: EntryKind }[] = [];
+  private problem?: string;
+
+  constructor(private readonly unpacking: Unpacking) {}
+
+  /** `aliases` are the names that other tools may read for it. Returns whether its content is wanted. */
+  list(name: string, kind: EntryKind, aliases: string[] = []): boolean {
+    this.unpacking.count(kind === 'folder' ? 'folders' : 'files', name + aliases.join(''));
+    const names = [name, ...aliases];
+    if (kind === 'other') this.refuse(`its entry ${cite(name)} is not a plain file or folder`);
+    if (!names.every((each) => isPlain(each, kind))) this.refuse(`${cite(name)} in it is not a plain, relative name`);
+    for (const place of new Set(names.map(placeOf))) this.places.push({ place, name, kind });
+    if (names.every((each) => stepsOf(each).slice(0, -1).includes(SKIPPED_FOLDER))) return false;
+    if (kind === 'link') this.layer.links.push(tidied(name));
+    return kind === 'file';
   }
-  return archive;
-}
 
-/** A limit or the system stopped the work, so it says nothing of damage. */
-function isRefusal(error: unknown): boolean {
-  return error instanceof InputError || (error instanceof Error && 'syscall' in error);
-}
-
-/** Returns where the last entry ends in the tar stream. */
-async function copyEntries(entries: ReturnType<typeof extract>, source: Source, store: number, archive: Archive) {
-  const names = new Set<string>();
-  let offset = 0;
-  let count = 0;
-  let end = 0;
-  for await (const entry of entries) {
-    const { type, size = 0, linkname } = entry.header;
-    const name = normalised(entry.header.name);
-    end = entry.offset + BLOCK_BYTES + size;
-    if (type !== 'directory' && ++count > LIMITS.items) {
-      throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
-    }
-    if (offset + size > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
-    if (unpacksDifferently(entry.header)) archive.damaged = true;
-    // A link replaces an earlier file when unpacked. A hard link to its own name is how tar writes a file named twice.
-    const isNew = type !== 'directory' && !(type === 'link' && normalised(linkname ?? '') === name);
-    if (isNew && names.size === names.add(name).size) archive.repeated.push(name);
-    if (type !== 'file' && type !== 'contiguous-file') {
-      if (type && isNew) archive.skipped.push(name);
-      entry.resume();
-      continue;
-    }
-    const start = offset;
-    for await (const chunk of entry as AsyncIterable<Buffer>) {
-      for (let done = 0; done < chunk.length;)
-        done += writeSync(store, chunk, done, chunk.length - done, offset + done);
-      offset += chunk.length;
-    }
-    const stamp = `${source.stamp}@${count}`;
-    archive.files.push({ name: `${source.name}/${name}`, store, offset: start, size: offset - start, stamp });
+  addFile(name: string, extent: Extent): void {
+    this.layer.files.push({ name: tidied(name), extent });
   }
-  return end;
-}
 
-/** tar takes an unknown type for a file, a link's body for further entries, and a sparse file's name from elsewhere. */
-function unpacksDifferently({ type, size = 0, pax }: Partial<Header>): boolean {
-  const mayHaveSize = type === 'file' || type === 'contiguous-file' || type === 'directory';
-  return !type || (size > 0 && !mayHaveSize) || Object.keys(pax ?? {}).some((name) => name.startsWith('GNU.sparse.'));
-}
-
-function normalised(name: string): string {
-  return posix.normalize(name).replace(/^\//, '');
-}
-
-function* copiesOf(source: Source): Generator<Buffer> {
-  for (const chunk of chunksOf(source)) yield Buffer.from(chunk);
-}
-
-/** Padding between entries is counted too: a bomb need not declare its size. */
-async function* measured(
-  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  total: { size: number },
-): AsyncGenerator<Buffer> {
-  for await (const chunk of chunks) {
-    if ((total.size += chunk.length) > LIMITS.fileBytes) throw new InputError(TOO_LARGE);
-    yield chunk;
+  refuse(problem: string): void {
+    this.problem ??= problem;
   }
+
+  finish(): Layer {
+    this.places.sort((a, b) => (a.place < b.place ? -1 : Number(a.place > b.place)));
+    this.places.forEach(({ place, name, kind }, index) => {
+      const next = this.places[index + 1];
+      if (next?.place === place && (kind !== 'folder' || next.kind !== 'folder'))
+        this.refuse(`more than one of its entries would be unpacked as ${cite(tidied(name))}, hiding all but one`);
+      else if (kind !== 'folder' && next?.place.startsWith(place + SEPARATOR))
+        this.refuse(`its entry ${cite(next.name)} would be written through ${cite(name)}, which is not a folder`);
+    });
+    return { ...this.layer, problem: this.problem };
+  }
+}
+
+/** Windows PowerShell separates the names in a zip with backslashes. */
+function stepsOf(name: string): string[] {
+  return name.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
+}
+
+export function tidied(name: string): string {
+  return stepsOf(name).join('/');
+}
+
+function isPlain(name: string, kind: EntryKind): boolean {
+  const isRelative = !/^([\\/]|[a-z]:)/i.test(name) && !stepsOf(name).some((step) => /^[. ]+$/.test(step));
+  return isRelative && !/\p{Cc}/u.test(name) && (kind === 'folder' || !/(^|[\\/])\.?$/.test(name));
+}
+
+/** The same for two names that macOS or Windows would unpack to one place. */
+function placeOf(name: string): string {
+  const folded = name.normalize('NFD').toUpperCase().toLowerCase();
+  return stepsOf(folded.replace(/[<>:"|?*]/g, '_'))
+    .map((step) => step.replace(/(?<![. ])[. ]+$/, ''))
+    .join(SEPARATOR);
 }

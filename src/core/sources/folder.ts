@@ -3,23 +3,21 @@ import { join } from 'node:path';
 import { InputError, LIMITS } from '../limits';
 import type { Pace } from '../pace';
 import { formatCount } from '../text/visible';
+import { SKIPPED_FOLDER } from './litter';
 import { causeOf, fileSource, type Source } from './source';
 
-/** The contents of a folder or an archive. */
 export interface Listing {
   files: Source[];
   /** Links and devices, which are never followed or read. */
   skipped: string[];
-  /** Names that more than one entry has. */
-  repeated: string[];
   /** The paths of a folder and those within it. */
-  folders?: string[];
+  folders: string[];
   /** Part of it could not be listed. */
   damaged?: boolean;
 }
 
 export async function listFolder(root: string, name: string, pace: Pace): Promise<Listing> {
-  const listing: Listing = { files: [], skipped: [], repeated: [] };
+  const listing: Listing = { files: [], skipped: [], folders: [] };
   const paths: string[] = [];
   const folders = [''];
   for (const folder of folders) {
@@ -28,7 +26,7 @@ export async function listFolder(root: string, name: string, pace: Pace): Promis
         const path = join(folder, entry.name);
         if (entry.isFile()) paths.push(path);
         else if (!entry.isDirectory()) listing.skipped.push(path);
-        else if (entry.name !== '.git') folders.push(path);
+        else if (entry.name !== SKIPPED_FOLDER) folders.push(path);
         if (paths.length > LIMITS.items) {
           throw new InputError(`it holds more than the limit of ${formatCount(LIMITS.items)} files`);
         }
@@ -59,9 +57,4 @@ export function* entriesOf(folder: string): Generator<Dirent> {
   } finally {
     directory.closeSync();
   }
-}
-
-/** Files that operating systems leave behind, which nobody meant as a response. */
-export function isClutter({ name }: Source): boolean {
-  return /(?:^|[\\/])(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._[^\\/]*)$/.test(name);
 }

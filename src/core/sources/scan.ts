@@ -1,7 +1,8 @@
 import { InputError, LIMITS } from '../limits';
 import { Pace } from '../pace';
 import { formatCount } from '../text/visible';
-import { CLOSE_LIST, COMMA, OPEN_LIST, OPEN_OBJECT, Skipper, type Skip } from './skipper';
+import { opensList, recordBehindPrefix } from './prefixes';
+import { CLOSE_LIST, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, QUOTE, Skipper, type Skip } from './skipper';
 import type { ByteRange, Source } from './source';
 import { ByteWindow } from './window';
 
@@ -10,6 +11,8 @@ export interface Span extends ByteRange {
   damage?: 'cut' | 'broken';
   /** Other text, such as a timestamp, comes before the record on its line. */
   hasPrefix?: boolean;
+  /** Set for text in which no record starts: how many lines of it there are, not counting what only trails a record. */
+  textLines?: number;
 }
 
 /** Records that stand together in a file. */
@@ -33,6 +36,8 @@ export async function scanSections(source: Source, pace = new Pace(), windowByte
   }
 }
 
+const TEXT_BYTES = 64 * 1024;
+
 class Scanner {
   private readonly sections: Section[] = [];
   private readonly skip: Skipper;
@@ -51,18 +56,46 @@ class Scanner {
     for (let at = this.nextValue(0); at < this.window.size; at = this.nextValue(at)) {
       if (this.pace.due) await this.pace.rest();
       const first = this.window.at(at);
-      if (first === OPEN_LIST) {
-        at = await this.list(this.open('list'), at);
-        continue;
-      }
-      const skipped: Skip = first === OPEN_OBJECT ? this.skipRecord(at, 0, true) : { outcome: 'broken', at };
-      if (skipped.outcome === 'receipts') at = await this.wrapped(at, skipped.at);
-      else {
-        const last = this.sections.at(-1);
-        at = this.add(last?.layout === 'sequence' ? last : this.open('sequence'), at, skipped, 0);
-      }
+      if (first === OPEN_LIST && opensList(this.window, at)) at = await this.list(this.open('list'), at);
+      else if (first === OPEN_OBJECT) at = await this.record(at);
+      else at = await this.line(at);
     }
     return this.sections;
+  }
+
+  private record(start: number): number | Promise<number> {
+    const skipped = this.skipRecord(start, 0, true);
+    return skipped.outcome === 'receipts'
+      ? this.wrapped(start, skipped.at)
+      : this.add(this.sequence(), start, skipped, 0);
+  }
+
+  /** A line of a program's output: a record behind a prefix, or only text. */
+  private line(lineStart: number): number | Promise<number> {
+    const { window, skip } = this;
+    const start = recordBehindPrefix(window, lineStart);
+    if (start === undefined) return this.text(lineStart);
+    const isIndented = window.at(start + 1) !== QUOTE && start >= this.doubtfulUntil;
+    const skipped = isIndented ? this.skipRecord(start, 0, true) : skip.objectOnLine(start);
+    if (skipped.outcome === 'receipts') return this.wrapped(start, skipped.at);
+    const span: Span =
+      skipped.outcome === 'whole'
+        ? { start, end: skipped.at, hasPrefix: true }
+        : { ...this.broken(start, window.find(NEWLINE, start), skipped), hasPrefix: true };
+    this.push(this.sequence(), span);
+    return span.end;
+  }
+
+  /** Lines of text that follow each other share a span, so that a talkative program stays under the limit on records. */
+  private text(start: number): number {
+    const end = this.window.find(NEWLINE, start);
+    const section = this.sequence();
+    const last = section.spans.at(-1);
+    const lines = Number(!last || this.window.find(NEWLINE, last.end) < start);
+    if (last?.textLines === undefined || end - last.start > TEXT_BYTES)
+      this.push(section, { start, end, damage: 'broken', textLines: lines });
+    else Object.assign(last, { end, textLines: last.textLines + lines });
+    return end;
   }
 
   private async wrapped(start: number, listStart: number): Promise<number> {
@@ -107,15 +140,27 @@ class Scanner {
   }
 
   private add(section: Section, start: number, skipped: Skip, indent: number): number {
-    this.count();
+    const span =
+      skipped.outcome === 'whole'
+        ? { start, end: skipped.at }
+        : this.broken(start, this.skip.nextRecordLine(start, indent), skipped);
+    this.push(section, span);
+    return span.end;
+  }
+
+  private broken(start: number, end: number, skipped: Skip): Span {
     const { size } = this.window;
-    if (skipped.outcome === 'whole') {
-      section.spans.push({ start, end: skipped.at });
-      return skipped.at;
-    }
-    const end = this.skip.nextRecordLine(start, indent);
-    section.spans.push({ start, end, damage: end === size && this.skip.space(skipped.at) >= size ? 'cut' : 'broken' });
-    return end;
+    return { start, end, damage: end === size && this.skip.space(skipped.at) >= size ? 'cut' : 'broken' };
+  }
+
+  private push(section: Section, span: Span): void {
+    this.count();
+    section.spans.push(span);
+  }
+
+  private sequence(): Section {
+    const last = this.sections.at(-1);
+    return last?.layout === 'sequence' ? last : this.open('sequence');
   }
 
   private open(layout: Section['layout']): Section {

@@ -1,17 +1,19 @@
 import type { ByteWindow } from './window';
 
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
 export const COMMA = 0x2c;
 export const OPEN_LIST = 0x5b;
 export const CLOSE_LIST = 0x5d;
 export const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 const SPACE = 0x20;
-const QUOTE = 0x22;
+export const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
 const TRACKED_DEPTH = 256;
 const SHORT_STRING = 40;
+/** In place of an indent: whatever the next line holds, it is no part of this record. */
+const ANY_LINE = -1;
 
 export interface Skip {
   /** `receipts`: stopped at the bracket that opens the object's `receipts` list. */
@@ -64,6 +66,11 @@ export class Skipper {
     return { outcome: at > start ? 'whole' : 'broken', at };
   }
 
+  /** An object that has to end on the line where it starts. */
+  objectOnLine(start: number): Skip {
+    return this.nested(start, 0, true, ANY_LINE);
+  }
+
   /** The members that follow an object's `receipts` list. */
   restOfObject(from: number): Skip {
     this.closers[0] = CLOSE_OBJECT;
@@ -96,7 +103,7 @@ export class Skipper {
         if (depth === 0) return { outcome: 'whole', at: at + 1 };
       } else if (byte === COMMA && depth === 1) lastComma = at;
       else if (byte === NEWLINE && recordIndent !== undefined) {
-        const record = this.recordAfter(at, recordIndent);
+        const record = recordIndent === ANY_LINE ? at : this.recordAfter(at, recordIndent);
         if (record !== undefined) return { outcome: 'broken', at: record };
       }
     }

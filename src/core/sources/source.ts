@@ -1,18 +1,26 @@
 import { closeSync, openSync, readSync, type Stats } from 'node:fs';
 import { InputError } from '../limits';
 
-/** A run of bytes that any thread can read. */
-export interface Source {
-  /** For display only. */
-  name: string;
-  /** A path, the descriptor of an unpacked archive, or shared memory. */
+/** Where a run of bytes is kept, so that any thread can read it. */
+export interface Extent {
+  /** A path, the descriptor of a temporary file, or shared memory. */
   store: string | number | Uint8Array;
   offset: number;
   size: number;
+}
+
+export type Wrapping = 'zip' | 'tar' | 'gzip' | 'utf-16' | 'docker';
+
+/** The bytes of one file. */
+export interface Source extends Extent {
+  /** For display only. */
+  name: string;
   /** Changes whenever the bytes may have. */
   stamp: string;
   /** Why this file, which looks like an archive or other wrapping, could not be unwrapped, as a clause. */
   problem?: string;
+  /** What these bytes were taken out of. An archive's member has a name of its own, and anything else keeps the name. */
+  unwrapped?: { from: Source; wrapping: Wrapping };
 }
 
 export interface ByteRange {
@@ -47,14 +55,25 @@ function keepLoneSurrogates(text: string, bytes: Buffer): void {
   }
 }
 
+/** The path of the file that holds exactly these bytes. */
 export function pathOf(source: Source): string | undefined {
-  return typeof source.store === 'string' ? source.store : undefined;
+  return typeof source.store === 'string' && !source.unwrapped ? source.store : undefined;
+}
+
+/** Everything that a source was taken out of, from the inside outwards. */
+export function wrappersOf({ unwrapped }: Source): Source[] {
+  return unwrapped ? [unwrapped.from, ...wrappersOf(unwrapped.from)] : [];
+}
+
+/** The file as it lies in its folder or archive: still compressed, or in its own encoding. */
+export function asSaved(source: Source): Source {
+  return wrappersOf(source).findLast(({ name }) => name === source.name) ?? source;
 }
 
 export class Reader {
   private readonly from: number | Uint8Array;
 
-  constructor(private readonly source: Source) {
+  constructor(private readonly source: Extent) {
     this.from = typeof source.store === 'string' ? openSync(source.store, 'r') : source.store;
   }
 
@@ -77,7 +96,7 @@ export class Reader {
   }
 }
 
-export function readRange(source: Source, start = 0, end = source.size, scratch?: Buffer): Buffer {
+export function readRange(source: Extent, start = 0, end = source.size, scratch?: Buffer): Buffer {
   const reader = new Reader(source);
   try {
     return reader.read(start, end, scratch);
@@ -89,7 +108,7 @@ export function readRange(source: Source, start = 0, end = source.size, scratch?
 const CHUNK_BYTES = 1024 * 1024;
 
 /** Each chunk is overwritten by the next. */
-export function* chunksOf(source: Source, start = 0, end = source.size): Generator<Buffer> {
+export function* chunksOf(source: Extent, start = 0, end = source.size): Generator<Buffer> {
   const reader = new Reader(source);
   const scratch = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
   try {
@@ -97,6 +116,16 @@ export function* chunksOf(source: Source, start = 0, end = source.size): Generat
   } finally {
     reader.close();
   }
+}
+
+/** For a stream, which may still hold one chunk when it asks for the next. */
+export function* copiedChunksOf(source: Extent): Generator<Buffer> {
+  for (const chunk of chunksOf(source)) yield Buffer.from(chunk);
+}
+
+export function isZeroFrom(source: Extent, start: number): boolean {
+  for (const chunk of chunksOf(source, start)) if (!chunk.equals(Buffer.alloc(chunk.length))) return false;
+  return true;
 }
 
 const SYSTEM_ERRORS: Record<string, string> = {
@@ -108,6 +137,8 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EBUSY: 'another program has locked it',
   ELOOP: 'it is a link that leads back to itself',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the system allows no larger file',
 };
 
 /** Why a file could not be used, as a clause. Anything that is not about the file is thrown again. */

@@ -34,7 +34,7 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
       ['x/1', pack],
       ['b', responses[0]],
       ['c', responses[1]],
-      ['.DS_Store', 'junk'],
+      ['.DS_Store', '\0\0\0\x01Bud1'],
     ]);
     expect(inspection.verdict).toBe('verified');
     expect(tallyOf(inspection)).toEqual({ matched: 2, missing: 0, unclaimed: 0 });
@@ -86,7 +86,7 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
     ['dressed as an empty list', { ...altered(receipts[0]), receipts: [] }, 'unverifiable'],
     ['stripped of its signature', { payload: receipts[0].payload }, 'unsigned'],
     ['cut short', JSON.stringify(pack).slice(0, 900), 'unverifiable'],
-    ['saved as UTF-16', Buffer.from(`\ufeff${JSON.stringify(pack)}`, 'utf16le'), 'unverifiable'],
+    ['saved as UTF-16', Buffer.from(`\ufeff${JSON.stringify(altered(receipts[0]))}`, 'utf16le'), 'invalid'],
     ['in a span that is cut short', JSON.stringify(span(receipts[0])).slice(0, -20), 'unverifiable'],
     ['in an event, as a string', { data: JSON.stringify(altered(receipts[0])) }, 'invalid'],
     ['in a span that also holds keys', { ...span(altered(receipts[0])), ...keys[0] }, 'invalid'],

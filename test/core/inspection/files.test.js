@@ -73,7 +73,6 @@ describe('a file that holds no receipts', () => {
   test.each([
     ['empty', ' \n', /is empty/],
     ['HTML', '<html><body>502</body></html>', /not JSON/],
-    ['UTF-16', Buffer.from(`\ufeff${JSON.stringify(pack)}`, 'utf16le'), /UTF-16.*Save it as UTF-8/],
     ['a zip archive', 'PK\x03\x04rest', /zip archive/],
   ])('cannot be read if it is %s', async (_, content, message) => {
     await expect(inspect([scratch().save('pack.json', content)])).rejects.toThrow(message);

@@ -2,7 +2,7 @@ import { statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Pace } from '../../../src/core/pace';
-import { isClutter, listFolder } from '../../../src/core/sources/folder';
+import { listFolder } from '../../../src/core/sources/folder';
 import { causeOf, fileSource, readRange, textSource } from '../../../src/core/sources/source';
 import { scratch } from '../../support/scratch';
 
@@ -50,9 +50,4 @@ test('names why a file or folder cannot be read', async () => {
 
 test('an editor’s lone surrogates do not become U+FFFD', () => {
   expect(readRange(textSource('a', '\udc00😀\ud800')).toString('hex')).toBe('edb080f09f9880eda080');
-});
-
-test('knows what operating systems leave behind', () => {
-  const names = ['x/.DS_Store', 'x\\Thumbs.db', '._a.json', 'a._b.json'];
-  expect(names.map((name) => isClutter({ name }))).toEqual([true, true, true, false]);
 });

@@ -152,7 +152,51 @@ describe('damage costs only its own record', () => {
   });
 });
 
+describe('a program’s output', () => {
+  const spansOf = async (text) => (await scan(text)).flatMap(({ spans }) => spans);
+
+  test.each([
+    '[PROTECT_MCP_RECEIPT] ',
+    '2026-11-03T09:00:00.123Z ',
+    '[2026-11-03 09:00:00] [info] ',
+    '[0] ',
+    '[  12.345] gw[71]: ',
+    'gateway-1  | {main} "x" ',
+    '\x1b[32mINFO\x1b[0m\t',
+  ])('gives the records behind %j, on one line or indented', async (prefix) => {
+    const records = ['{"a":"}"}', '{ "b": [1] }', '{\n  "c": {}\n}'];
+    const text = records.map((item) => `${prefix}${item}\r\n`).join('');
+    expect((await spansOf(text)).map((span) => [textAt(text, span), span.hasPrefix])).toEqual(
+      records.map((item) => [item, true]),
+    );
+  });
+
+  test('has its other lines counted, and joined into few spans', async () => {
+    const spans = await spansOf('started\n\n[INFO] ready {a}\n> {"a":1} (3 ms)\ndone\n{"b":2}\n');
+    expect(spans.map(({ textLines }) => textLines)).toEqual([2, undefined, 1, undefined]);
+    expect((await spansOf('a line\n'.repeat(100_000))).length).toBeLessThan(20);
+  });
+
+  test('loses only the line in which a record breaks', async () => {
+    const text = '> {"a":{"b":1\n> {"c":2}\n> {"d":';
+    expect((await spansOf(text)).map((span) => [textAt(text, span), span.damage])).toEqual([
+      ['{"a":{"b":1', 'broken'],
+      ['{"c":2}', undefined],
+      ['{"d":', 'cut'],
+    ]);
+  });
+
+  test.each(['x","sig":"abc"}} {"a":1}', '"sig" : "abc", {"a":1}', '\0\0\0{"a":1}'])(
+    'keeps %j whole, since its start may be the rest of a receipt',
+    async (text) =>
+      expect(await spansOf(text)).toEqual([{ start: 0, end: text.length, damage: 'broken', textLines: 1 }]),
+  );
+});
+
 test.each([
+  ['unclosed objects behind a prefix', '', '> {"a":\n'],
+  ['unclosed indented objects behind a prefix', '', '> {\n"a":\n'],
+  ['records and text on one line', '', '> {"a":1}'],
   ['unclosed objects', '', '{"a":\n'],
   ['unclosed strings', '', '{"a\n'],
   ['unclosed packs', '', '{"receipts":[]\n'],
