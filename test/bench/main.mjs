@@ -4,6 +4,7 @@ import { measureFormats } from './cli/formats.mjs';
 import { measureGrowth } from './cli/growth.mjs';
 import { measureMatch } from './cli/match.mjs';
 import { measureVerify } from './cli/verify.mjs';
+import { measureWrappings } from './cli/wrappings.mjs';
 import { measureLargeTimeline } from './editor/large.mjs';
 import { measureOpening } from './editor/open.mjs';
 import { measureResponses } from './editor/responses.mjs';
@@ -18,6 +19,7 @@ import { bundleTypeScript } from './support/typescript.mjs';
 const PARTS = {
   'cli/verify': measureVerify,
   'cli/formats': measureFormats,
+  'cli/wrappings': measureWrappings,
   'cli/growth': measureGrowth,
   'cli/match': measureMatch,
   'engine/open': measureSessions,

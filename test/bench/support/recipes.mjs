@@ -6,8 +6,9 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import tar from 'tar-stream';
+import { wrappings } from './wrappings.mjs';
 
-export const RECIPES = { receipts, archive, acta, responses, run, jsonResponse, floatResponse, rawResponse };
+export const RECIPES = { receipts, archive, wrappings, acta, responses, run, jsonResponse, floatResponse, rawResponse };
 
 const sha256 = (text) => createHash('sha256').update(text).digest();
 
