@@ -1,4 +1,4 @@
-// Usage: node scripts/build.mjs [--watch] [--debug] [cli] [extension] [engine] [worker] [libraries] [webview]
+// Usage: node scripts/build.mjs [--watch] [--debug] [cli] [extension] [engine] [worker] [libraries] [cedar] [webview]
 import { parseArgs } from 'node:util';
 import { installDependencies } from './support/dependencies.mjs';
 import { script } from './support/failure.mjs';

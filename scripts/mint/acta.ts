@@ -1,4 +1,4 @@
-import { base64url, canonicalBytes, digestOf, hashOf, withOverrides, type Members } from './encoding';
+import { base64url, canonicalBytes, digestOf, hashOf, sha256, withOverrides, type Members } from './encoding';
 import type { Signer } from './keys';
 
 export interface ActaReceipt {
@@ -59,4 +59,27 @@ export class ActaLog {
 export function actaKeySet(signer: Signer, overrides?: object) {
   const key = { kty: 'OKP', crv: 'Ed25519', kid: signer.kid, x: base64url(signer.publicKey), use: 'sig' };
   return { keys: [withOverrides(key, overrides)] };
+}
+
+/** The `policy_digest` of a policy's files, given as texts by name. */
+export function policyDigestOf(texts: Record<string, string>, engine = 'cedar'): string {
+  const files = Object.keys(texts)
+    .sort()
+    .map((name) => ({ name, sha256: hex(sha256(texts[name] ?? '')) }));
+  return digestOf({ construction: 'acta-policy-digest-v1', engine, files });
+}
+
+/** A call as protect-mcp's hook server meets it: the event that it is sent, and the members that it signs. */
+export function hookCall(id: string, tool: string, input: object) {
+  const event = { hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input, tool_use_id: id };
+  const members = {
+    tool_name: tool,
+    scope: id,
+    request_id: id,
+    policy_engine: 'cedar',
+    hook_event: 'PreToolUse',
+    payload_digest: undefined,
+    enrichment: { v: 2, input_digest: hashOf(input) },
+  };
+  return { event, members };
 }

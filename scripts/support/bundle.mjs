@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { Failure } from './failure.mjs';
@@ -19,13 +19,28 @@ const FROM_LIBRARIES = {
   },
 };
 
+// Cedar is a file of its own, so that it can be loaded late, and again after a crash. It reads its WebAssembly from beside it.
+const CEDAR = 'node_modules/@cedar-policy/cedar-wasm/nodejs';
+const CEDAR_WASM = 'cedar_wasm_bg.wasm';
+const FROM_CEDAR = {
+  name: 'from cedar.js',
+  setup: (bundler) => bundler.onResolve({ filter: /^@cedar-policy\// }, () => ({ path: './cedar.js', external: true })),
+};
+const WITH_CEDAR_WASM = {
+  name: 'with Cedar’s WebAssembly',
+  setup: (bundler) =>
+    bundler.onEnd(() =>
+      replaceFile(join(bundler.initialOptions.outdir, CEDAR_WASM), readFileSync(inRoot(`${CEDAR}/${CEDAR_WASM}`))),
+    ),
+};
+
 // The `main` of jsonc-parser is a UMD file whose `require` calls a bundler cannot follow.
 const NODE = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
-  plugins: [FROM_LIBRARIES],
+  plugins: [FROM_LIBRARIES, FROM_CEDAR],
 };
 const BROWSER = {
   platform: 'browser',
@@ -43,6 +58,7 @@ const ENTRIES = {
   engine: { source: 'src/engine/main.ts', ...NODE },
   worker: { source: 'src/core/inspection/worker.ts', ...NODE },
   libraries: { source: 'scripts/support/libraries.cjs', ...NODE, plugins: [] },
+  cedar: { source: `${CEDAR}/cedar_wasm.js`, ...NODE, plugins: [WITH_CEDAR_WASM] },
   webview: { source: 'webview/main.tsx', ...BROWSER },
 };
 

@@ -38,8 +38,9 @@ function noticeFor(folder) {
   return [`${name} ${version} (${license})`, CREDITS[name] ?? [], texts].flat().join('\n\n');
 }
 
-/** Microsoft's FAST packages name the MIT licence and leave out its text, which our own licence has. */
+/** Cedar and Microsoft's FAST packages name a licence and leave out its text, which another package or our own has. */
 function standardText({ name, license, author }) {
+  if (license === 'Apache-2.0') return readFileSync(inRoot('node_modules/typescript/LICENSE.txt'), 'utf8').trim();
   const holder = author?.name ?? author;
   if (license !== 'MIT' || !holder) throw new Failure(`${name} has no licence text to put in the notices.`);
   return readFileSync(inRoot('LICENSE'), 'utf8')

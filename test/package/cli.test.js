@@ -67,6 +67,8 @@ describe.for([
     // npm always packs the manifest's `main`, which is the extension.
     expect(listing('receipt-inspector/dist').sort()).toEqual([
       'THIRD-PARTY-NOTICES.txt',
+      'cedar.js',
+      'cedar_wasm_bg.wasm',
       'cli.js',
       'extension.js',
       'libraries.js',

@@ -15,6 +15,8 @@ const REQUIRED = [
   'dist/engine.js',
   'dist/worker.js',
   'dist/libraries.js',
+  'dist/cedar.js',
+  'dist/cedar_wasm_bg.wasm',
   'dist/webview.js',
   'dist/webview.css',
   'dist/third-party-notices.txt',
@@ -55,9 +57,10 @@ test('credits what it bundles', () => {
   const notices = text('dist/third-party-notices.txt');
   expect(notices).toMatch(/^@noble\/post-quantum [\d.]+ \(MIT\)\n\n.*MIT License/m);
   expect(notices).toMatch(/^canonicalize [\d.]+ \(Apache-2\.0\)\n\nApache License/m);
+  expect(notices).toMatch(/^@cedar-policy\/cedar-wasm [\d.]+ \(Apache-2\.0\)\n\nApache License/m);
   expect(notices).toContain('The icons are Codicons');
 });
 
-test('is under 2 MB', () => {
-  expect(statSync(vsix).size).toBeLessThan(2_000_000);
+test('is under 4 MB', () => {
+  expect(statSync(vsix).size).toBeLessThan(4_000_000);
 });

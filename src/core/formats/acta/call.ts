@@ -23,6 +23,7 @@ const DENIALS = new Map<string, Outcome>([
 const LIFECYCLE_HOOK = /^(Session|Subagent|Task|Teammate|Config|Stop)/;
 const LIFECYCLE_TOOL = /^(subagent|session|task|teammate|config):/;
 
+const LONGEST_REASON = 10_000;
 const SHADOW = 'shadow mode: not enforced';
 
 function rawReason(body: JsonObject): string | undefined {
@@ -64,7 +65,7 @@ export function readCall(body: JsonObject, type: string | undefined): Call {
     title: tool ?? (isCall ? 'unnamed tool' : (type ?? textOf(body.receipt_type) ?? 'a statement')),
     outcome: !isCall ? undefined : isResult ? 'observed' : (outcome ?? 'observed'),
     reason: (unpacked ? `${unpacked} (${code})` : reason)?.slice(0, 300),
-    signedReason: isRefusal ? reason : undefined,
+    signedReason: isRefusal ? reason?.slice(0, LONGEST_REASON) : undefined,
     flag: isLifecycle && decided === 'denied' ? 'alert' : isRefusal && isUnenforced(body) ? SHADOW : undefined,
     agent: textOf(body.agent_id) ?? textOf(body.agentId),
     run: textOf(body.session_id),

@@ -1,0 +1,72 @@
+// Reads policies from the disk and from the evidence.
+import { statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { groupBy, uniqueBy } from '../collections';
+import { InputError } from '../limits';
+import type { Policy, PolicyFile, PolicyFormat } from '../model/policy';
+import { entriesOf } from '../sources/folder';
+import { causeOf, fileSource, pathOf, readRange, unlessUnreadable, type Source } from '../sources/source';
+import { visible } from '../text/visible';
+
+export const POLICY_LIMITS = { fileBytes: 1024 * 1024, files: 1000 } as const;
+
+export function readPolicyFile(source: Source): PolicyFile {
+  if (source.size > POLICY_LIMITS.fileBytes) throw new InputError('it is larger than the limit of 1 MiB for a policy');
+  const path = pathOf(source);
+  const place = path ?? source.name;
+  return { name: basename(place), folder: dirname(place), path, text: readRange(source).toString() };
+}
+
+export function policyFileAt(path: string): PolicyFile {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new InputError('it is not a regular file');
+  return readPolicyFile(fileSource(resolve(path), stats));
+}
+
+/** The paths in a folder that have the usual names of a policy's files. */
+export function policyPathsIn(folder: string, formats: readonly PolicyFormat[]): string[] {
+  const patterns = formats.flatMap(({ fileNames }) => fileNames);
+  const isUsual = (name: string): boolean =>
+    patterns.some((pattern) => (pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : name === pattern));
+  const paths: string[] = [];
+  unlessUnreadable(undefined, () => {
+    for (const entry of entriesOf(folder))
+      if (!entry.isDirectory() && isUsual(entry.name)) paths.push(resolve(folder, entry.name));
+  });
+  return paths.sort();
+}
+
+/** Where a gateway that runs in this folder would look. */
+export function usualPolicyPaths(folder: string, formats: readonly PolicyFormat[]): string[] {
+  const usual = new Set(formats.flatMap(({ usualFolders }) => usualFolders));
+  return [...usual].flatMap((name) => policyPathsIn(join(folder, name), formats));
+}
+
+/** Every policy that the files could be. Those that come earlier in the list come first. */
+export function policiesAmong(files: readonly PolicyFile[], formats: readonly PolicyFormat[]): Policy[] {
+  const distinct = uniqueBy(files, ({ folder, name }) => join(folder, name));
+  return [...groupBy(distinct, ({ folder }) => folder).values()].flatMap((inFolder) =>
+    formats.flatMap((format) => format.read(inFolder.filter((file) => format.isPolicy(file)))),
+  );
+}
+
+/** The policies in a file or folder that the user named. Throws an InputError if there is none. */
+export function policiesNamed(path: string, formats: readonly PolicyFormat[]): Policy[] {
+  let reading = path;
+  let policies;
+  try {
+    const paths = statSync(path).isDirectory()
+      ? [...policyPathsIn(path, formats), ...usualPolicyPaths(path, formats)]
+      : [path];
+    if (new Set(paths).size > POLICY_LIMITS.files)
+      throw new InputError('it holds more than the limit of 1,000 policy files');
+    policies = policiesAmong(
+      paths.map((file) => policyFileAt((reading = file))),
+      formats,
+    );
+  } catch (error) {
+    throw new InputError(`${visible(reading)} cannot be read: ${causeOf(error)}.`);
+  }
+  if (policies.length === 0) throw new InputError(`${visible(path)} holds no policy that can be read.`);
+  return policies;
+}
