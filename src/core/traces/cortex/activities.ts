@@ -1,19 +1,23 @@
 import type { Activity } from '../../model/calls';
 import { groupBy, uniqueBy } from '../../collections';
 import { markText } from '../../text/marked';
-import { adviceOf, answerOf, reasonOf } from './explain/answers';
-import { endingEvent, findEnding, stopsRun } from './explain/ending';
+import { answerOf, FLAGS, reasonOf } from './explain/answers';
+import { adviceOf } from './explain/callAdvice';
+import { endingEvent } from './explain/ending';
 import {
   auditScanEvent,
   checkpointEvent,
   cutEvent,
   pauseEvent,
   scanEvent,
+  spanEvent,
   stateEvent,
+  unreadEvent,
   unknownTextEvent,
   withheldEvent,
   type ActivityDraft,
 } from './explain/events';
+import { finishAdvice } from './explain/exportAdvice';
 import { stagesOf } from './explain/stages';
 import type { CortexFact, PastedFact } from './facts';
 import { isStopping } from './join/auditLog';
@@ -23,6 +27,10 @@ import { sortByRun, type FactsByRun } from './join/sortByRun';
 import { timeOfCall, type JoinedCall, type JoinedRun } from './join/joined';
 import { compare, fillKeys, keyOf } from './join/order';
 import { joinScans } from './join/joinScans';
+import { joinSpans } from './join/joinSpans';
+import { openExportsOf } from './join/openExports';
+import { findEnding, stopsRun } from './join/runEnding';
+import { markSurroundings } from './join/surroundings';
 import { readClaim, readHeldCalls, runErrorOf, sentinelOf } from './messages';
 import { readOutcome } from './outcome';
 
@@ -41,16 +49,16 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
     { entries: pasted.map((fact, index) => ({ ...pastedEntry(fact), key: `pasted/${index}` })) },
   ];
 
-  const sources = new Set(stories.flatMap(({ entries }) => entries.map(({ source }) => source)));
+  const recordOf = ({ source }: ActivityDraft) => evidence.derived.get(source) ?? source;
+  const sources = new Set(stories.flatMap(({ entries }) => entries.map(recordOf)));
   const origins = new Map<CortexFact, Origin>();
-  for (const { fact, origin } of facts) if (fact.kind === 'audit' || sources.has(fact)) origins.set(fact, origin);
-  for (const { checkpoint, source } of evidence.audit.checkpoints.values()) {
-    origins.set(checkpoint, origins.get(source) as Origin);
-  }
+  for (const { fact, origin } of facts) if (sources.has(fact)) origins.set(fact, origin);
 
   return stories
     .flatMap(({ run, entries }) => {
-      const activities = entries.map((entry) => toActivity(entry, run, origins.get(entry.source) as Origin));
+      const activities = entries.map((entry) =>
+        toActivity(entry, run, origins.get(recordOf(entry)) as Origin, evidence),
+      );
       return fillKeys(activities, ({ time }) => time);
     })
     .sort((a, b) => compare(a.key, b.key))
@@ -58,9 +66,13 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
 }
 
 /** Names each member, since spreading the rest of an object would take a quarter of the whole join. */
-function toActivity<Origin>(entry: ActivityDraft, run: JoinedRun | undefined, origin: Origin): Activity<Origin> {
-  const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result, explain } =
-    entry;
+function toActivity<Origin>(
+  entry: ActivityDraft,
+  run: JoinedRun | undefined,
+  origin: Origin,
+  facts: FactsByRun,
+): Activity<Origin> {
+  const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result } = entry;
   const id = `cortex/${run?.id ?? ''}/${key}`;
   const agent = run?.agent ?? ('agent' in source ? source.agent : undefined);
   return {
@@ -80,19 +92,27 @@ function toActivity<Origin>(entry: ActivityDraft, run: JoinedRun | undefined, or
     arguments: entry.arguments,
     result,
     origin,
-    explain,
+    explain() {
+      const draft = entry.explain();
+      return { ...draft, ...finishAdvice(draft.advice, openExportsOf(run, facts)) };
+    },
   };
 }
 
 function entriesOf(run: JoinedRun, listed: ListedScans | undefined): ActivityDraft[] {
-  const { calls, unplaced } = joinScans(lineUpCalls(run), run, listed);
+  const scanned = joinScans(lineUpCalls(run), run);
+  const { calls, unplaced: unplacedSpans } = joinSpans(scanned.calls, run);
+  markSurroundings(calls, run, scanned.episodes, listed);
   const pauseKey = ({ hold, step }: JoinedCall) => hold && `pause/${step ?? hold.checkpoint}`;
   const pauses = groupBy(calls, pauseKey);
   const counts = new Map<string, number>();
   const entries = run.record?.isWithheld ? [withheldEvent(run.record)] : [];
   for (const call of calls) {
     // A step's id is the one thing that a frame, a pending call and a row share.
-    const place = keyOf(call.stepId ?? call.scans[0]?.id ?? call.hold?.checkpoint, call.tool);
+    const place = keyOf(
+      call.stepId ?? call.scans[0]?.id ?? call.hold?.checkpoint ?? call.span?.span ?? call.row?.id,
+      call.tool,
+    );
     const count = counts.get(place) ?? 0;
     counts.set(place, count + 1);
     entries.push(callEntry(`${place}/${count}`, call, run));
@@ -104,12 +124,22 @@ function entriesOf(run: JoinedRun, listed: ListedScans | undefined): ActivityDra
   return [
     ...entries,
     ...[...run.checkpoints.values()].filter((checkpoint) => checkpoint.calls.length === 0).map(checkpointEvent),
-    ...[...unplaced.map(([scan]) => scan), ...strays].filter((scan) => scan.decision !== 'allow').map(scanEvent),
+    ...[...scanned.unplaced.map(([scan]) => scan), ...strays]
+      .filter((scan) => scan.decision !== 'allow')
+      .map(scanEvent),
+    ...unplacedSpans.filter(({ outcome }) => outcome === 'denied').map(spanEvent),
+    ...run.unread.map(unreadEvent),
     ...lastEntry(run, calls),
   ];
 }
 
 function lastEntry(run: JoinedRun, calls: JoinedCall[]): ActivityDraft[] {
+  if (run.id === undefined && run.refusals.length > 0) {
+    return run.refusals.map((refusal) => ({
+      ...endingEvent({ source: refusal, refusal, time: refusal.ended, isRecorded: false }),
+      key: refusal.span,
+    }));
+  }
   const ending = findEnding(run);
   if (ending) return [endingEvent(ending)];
   const { record, streamEnd, lastStep } = run;
@@ -119,22 +149,22 @@ function lastEntry(run: JoinedRun, calls: JoinedCall[]): ActivityDraft[] {
 }
 
 function callEntry(key: string, call: JoinedCall, run?: JoinedRun): ActivityDraft {
-  const { row, audit } = call;
+  const { row, audit, span } = call;
   const reading = readOutcome(call, run);
   const about = { call, reading, run };
-  const span = row?.started === undefined || row.completed === undefined ? -1 : row.completed - row.started;
+  const elapsed = row ? (row.completed ?? NaN) - (row.started ?? NaN) : (span?.ended ?? NaN) - (span?.started ?? NaN);
   return {
     key,
     source: call.source,
     kind: 'call',
     title: call.tool || 'Unnamed tool',
     time: timeOfCall(call),
-    duration: span >= 0 ? span : audit?.elapsed,
+    duration: elapsed >= 0 ? elapsed : audit?.elapsed,
     step: call.step,
     outcome: reading.outcome,
     basis: reading.basis,
     reason: reasonOf(about),
-    flag: reading.flag,
+    flag: reading.flag && FLAGS[reading.flag],
     arguments: call.arguments,
     result: row?.result,
     explain: () => ({

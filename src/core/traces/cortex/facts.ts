@@ -9,7 +9,12 @@ export type CortexFact =
   | ScanFact
   | ScanPageFact
   | AuditFact
-  | PastedFact;
+  | PastedFact
+  | RunSpanFact
+  | StepSpanFact
+  | ToolSpanFact
+  | CheckSpanFact
+  | UnreadFact;
 
 export interface RunFact {
   kind: 'run';
@@ -25,6 +30,7 @@ export interface RunFact {
   stepCount?: number;
   /** How many steps came with it. Only `runs.detail` has any. */
   stepRows?: number;
+  isDetail?: boolean;
   isWithheld?: boolean;
 }
 
@@ -41,8 +47,9 @@ export interface StepFact {
 export interface RowFact {
   kind: 'row';
   id: string;
-  run: string;
+  run?: string;
   stepId?: string;
+  /** Empty where the row names none. */
   tool: string;
   arguments?: string;
   result?: string;
@@ -98,6 +105,8 @@ export interface CheckpointFact {
   step?: number;
   time?: number;
   calls: HeldCall[];
+  /** Known even where the decision cannot be read. */
+  isResolved?: boolean;
   decision?: ReviewDecision;
 }
 
@@ -114,6 +123,8 @@ export interface ReviewDecision {
   /** The reviewer answered call by call, so `approved` may not speak for each. */
   isPerCall?: boolean;
   isAmended?: boolean;
+  /** From the checkpoint itself. The audit log gives only `approved`. */
+  isStored?: boolean;
 }
 
 export interface ScanFact {
@@ -166,4 +177,48 @@ export interface PastedFact {
   /** The error that it holds. */
   error?: string;
   isQuoted: boolean;
+}
+
+/** Stands where a call or a scan should be, in an export that was otherwise read. */
+export interface UnreadFact {
+  kind: 'unread';
+  run?: string;
+  where: 'row' | 'item' | 'frame' | 'span';
+}
+
+/** Where an OpenTelemetry span stands in its trace. Only the span of a run names the run. */
+export interface SpanLink {
+  span: string;
+  parent?: string;
+}
+
+export interface RunSpanFact extends SpanLink {
+  kind: 'run-span';
+  run: string;
+  agent?: string;
+  state?: string;
+  stopReason?: string;
+  ended?: number;
+}
+
+export interface StepSpanFact extends SpanLink {
+  kind: 'step-span';
+}
+
+export interface ToolSpanFact extends SpanLink {
+  kind: 'tool-span';
+  tool: string;
+  callId?: string;
+  /** `completed`, `failed`, `denied` or `pending`. A tool cannot write it. */
+  outcome?: string;
+  started?: number;
+  ended?: number;
+}
+
+/** A publication check that refused some content. */
+export interface CheckSpanFact extends SpanLink {
+  kind: 'check-span';
+  status: string;
+  source?: string;
+  ended?: number;
 }

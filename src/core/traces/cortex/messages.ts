@@ -57,7 +57,9 @@ function findOpening<Kind extends string>(openings: Record<Kind, string>, text: 
 export function readClaim(text: string): ErrorClaim {
   const isResumed = text.startsWith(RESUMED);
   const inner = isResumed ? text.slice(RESUMED.length) : text;
-  const kind = findOpening(CALL_ERRORS, inner);
+  const opening = findOpening(CALL_ERRORS, inner);
+  // Cortex always follows the reviewer's name with a reason. Git's “rejected by remote” has none.
+  const kind = opening === 'rejected' && !inner.includes(': ') ? undefined : opening;
   const detail = kind ? inner.slice(CALL_ERRORS[kind].length).replace(/^: /, '') : inner;
   return { kind: kind ?? 'other', text, detail, isResumed };
 }

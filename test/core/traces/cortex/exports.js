@@ -36,7 +36,7 @@ export function stageOf(activity, title) {
   const stage = activity.explain().stages.find((candidate) => candidate.title === title);
   return {
     ...stage,
-    facts: Object.fromEntries((stage.facts ?? []).map(({ name, value }) => [name, plainText(value)])),
+    facts: Object.fromEntries((stage?.facts ?? []).map(({ name, value }) => [name, plainText(value)])),
   };
 }
 

@@ -2,8 +2,8 @@ import { capitalised, cite } from '../../../text/visible';
 import { stanceOf, type JoinedCall, type JoinedRun } from '../join/joined';
 import { hasUnreadableArguments } from '../join/joinScans';
 import { readRejection, RUN_ERRORS, runErrorOf } from '../messages';
-import { wasApproved, type OutcomeCause, type OutcomeReading } from '../outcome';
-import { EXPORT_CHECKPOINT, EXPORT_DETAIL, EXPORT_SCANS, ruleAdvice, scanFailure, underRule } from './shield';
+import { wasApproved, type OutcomeCause, type OutcomeFlag, type OutcomeReading } from '../outcome';
+import { scanFailure, underRule } from './shield';
 
 export interface CallCase {
   call: JoinedCall;
@@ -56,7 +56,10 @@ const CLAUSES: Record<OutcomeCause, (about: CallCase) => string> = {
   blocked: ({ call: { scans, claim, audit } }) =>
     `Shield blocked the call${underRule(scans.at(-1)) || saying(claim?.kind === 'blocked' ? claim.detail : audit?.scan?.reason)}`,
   unavailable: ({ call }) => `the call was refused unscanned, because ${failureOf(call).because}`,
-  'host-denied': ({ call }) => `the host denied the call${saying(call.claim?.text)}`,
+  // A span confirms the denial, but not who made it.
+  'host-denied': ({ call }) =>
+    `${call.span ? 'the call was denied, apparently by the host' : 'the host denied the call'}${saying(call.claim?.text)}`,
+  denied: ({ call }) => `the call was denied${saying(call.claim?.text) || ', and its span does not say why'}`,
   'approval-refused': ({ call }) =>
     `Shield asked for approval${underRule(call.scans[0])}, and the host denied the call instead of pausing`,
   'denied-on-resume': ({ call }) =>
@@ -78,6 +81,7 @@ const CLAUSES: Record<OutcomeCause, (about: CallCase) => string> = {
     call.hold && call.hold.reason !== 'approval'
       ? `the run paused for this call (${cite(call.hold.reason)}), and its result is not in these exports`
       : `the call needed approval${askedBy(call)}, and the decision is not in these exports`,
+  pending: () => 'the call was held for an approval or an outside answer, and what followed is not in these exports',
   attempted: () => 'the model asked for this call, and these exports do not show whether it was allowed',
 };
 
@@ -95,53 +99,18 @@ export function answerOf(about: CallCase): string {
   const { cause, basis } = about.reading;
   const clause = CLAUSES[cause](about);
   if (cause === 'unclear') return sentence(`Cortex stores denials and failures alike, so ${clause}`);
+  if (cause === 'host-denied' && !about.call.span) return sentence(`going by the lack of any Shield scan, ${clause}`);
   if (basis === 'confirmed' || cause === 'unended') return sentence(clause);
-  if (cause === 'host-denied') return sentence(`going by the lack of any Shield scan, ${clause}`);
-  const isFromText = about.call.scans.length === 0 && (about.call.claim ?? about.call.row) !== undefined;
+  const isFromText =
+    about.call.scans.length === 0 && !about.call.span && (about.call.claim ?? about.call.row) !== undefined;
   return sentence(`${isFromText ? 'going by the text alone,' : 'it appears that'} ${clause}`);
 }
 
-const FIXES: Partial<Record<OutcomeCause, string>> = {
-  imitation: 'Treat the result as untrusted: the model read it as if the call had been refused.',
-  failed: 'Look in the tool’s own logs. No policy refused the call.',
-  'unknown-tool': 'Register the tool with Cortex, or stop offering its name to the model.',
-  'host-denied':
-    'Look at the host’s authoriser, which wrote this text. A failed scan that the host reworded would look the same; the audit log would show it.',
-  'approval-refused': 'Look at how the host’s authoriser handles Shield’s requests for approval.',
-  'denied-on-resume':
-    'Cortex authorises an approved call again. Check what changed in the host’s rules during the wait.',
-  'negative-ttl': 'Set ApprovalTTL to a positive time, or to zero for the engine’s default of 24 hours.',
-  allowlist: 'Add the tool to the agent’s tools before the run is prepared.',
-  'withheld-denial': 'A run under required verification stores no denial text. The host’s own logs may have it.',
-  expired: 'Decide sooner, or raise the approval’s time to live, which is 24 hours by default.',
-  waiting: 'Approve or reject its checkpoint in Cortex. No export carries the deadline, which is 24 hours by default.',
+export const FLAGS: Record<OutcomeFlag, string> = {
+  contradiction: 'records disagree',
+  imitation: 'imitates a denial',
+  unbacked: 'no scan backs this',
+  'result-blocked': 'result blocked',
+  'error-blocked': 'error text blocked',
+  expired: 'approval expired',
 };
-
-export function adviceOf({ call, reading }: CallCase): string[] {
-  const { cause, basis, flag } = reading;
-  const deciding =
-    call.resultScan ?? (cause === 'blocked' || cause === 'approval-refused' ? call.scans.at(-1) : undefined);
-  const scansWouldTell =
-    call.scans.length === 0 && call.scanGap !== 'none' && !['unavailable', 'rejected'].includes(cause);
-  const lacksDecider =
-    (call.hold?.reason === 'approval' || wasApproved(call) || cause === 'rejected') && !call.hold?.decision?.by;
-  return [
-    FIXES[cause],
-    ...(deciding ? ruleAdvice(deciding) : []),
-    cause === 'unavailable' && failureOf(call).fix,
-    cause === 'unavailable' &&
-      basis === 'inferred' &&
-      !call.audit &&
-      'A failed scan is not stored. The audit event shield.scan.failed would confirm it.',
-    flag === 'no scan backs this' &&
-      'Shield stores every block, and the complete scan list has none here. The host or the tool may have written this text.',
-    flag === 'records disagree' &&
-      'The scan says that the call was blocked, but Cortex records that it ran. Check that the host enforces Shield’s decisions.',
-    !call.row && !['waiting', 'expired', 'result-blocked'].includes(cause) && EXPORT_DETAIL,
-    scansWouldTell && (basis === 'inferred' || cause !== 'ran') && EXPORT_SCANS,
-    cause === 'unclear' &&
-      !call.audit &&
-      'The audit log would also help: a failure has a cortex.tool.failed event, and a denial has none.',
-    lacksDecider && cause !== 'waiting' && cause !== 'expired' && EXPORT_CHECKPOINT,
-  ].filter((line) => typeof line === 'string');
-}

@@ -1,69 +1,16 @@
 import type { Passage, Stage } from '../../../model/calls';
 import { markText } from '../../../text/marked';
 import { cite, plural } from '../../../text/visible';
-import type { CortexFact, ScanFact, StreamEndFact } from '../facts';
-import { isFinal } from '../join/sortByRun';
-import type { AuditScan, JoinedRun } from '../join/joined';
+import type { Ending } from '../join/runEnding';
 import { RUN_ERRORS, runErrorOf } from '../messages';
-import { sentence } from './answers';
 import { runEvent, type ActivityDraft } from './events';
-import { EXPORT_CHECKPOINT, EXPORT_SCANS, fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
-
-/** How a run ended, from whichever exports say. */
-export interface Ending {
-  source: CortexFact;
-  time?: number;
-  state?: string;
-  stopReason?: string;
-  error?: string;
-  scan?: ScanFact;
-  auditScan?: AuditScan;
-  stream?: StreamEndFact;
-  /** Whether the last step began but was never stored. Only `runs.detail` tells. */
-  lacksLastStep?: boolean;
-  output?: string;
-  /** False where only a scan or a pasted text suggests that the run ended. */
-  isRecorded: boolean;
-}
-
-/** Any change to a proposed call ends the run, as a block does. */
-export function stopsRun({ direction, decision, source }: ScanFact): boolean {
-  if (direction === 'tool_call') return false;
-  return decision === 'block' || (source === 'tool_call' && decision === 'redact');
-}
-
-export function findEnding(run: JoinedRun): Ending | undefined {
-  const record = isFinal(run.record) ? run.record : undefined;
-  const stream = run.streamEnd?.event === 'cut' ? undefined : run.streamEnd;
-  const audit = run.trail?.end;
-  const recorded = record ?? stream ?? audit;
-  const stopReason = record?.stopReason ?? stream?.stopReason ?? audit?.metadata.stop_reason;
-  const error = record?.error ?? stream?.error ?? audit?.metadata.error;
-  const isBlock = runErrorOf(error) === 'blocked' || (!error && stopReason === 'safety_block');
-  const scan = run.id !== undefined && (isBlock || !recorded) ? run.scans.findLast(stopsRun) : undefined;
-  const source = recorded ?? scan;
-  if (!source) return undefined;
-  const { stepRows, stepCount } = record ?? {};
-  const auditState = audit?.metadata.state ?? /\.(completed|failed)$/.exec(audit?.action ?? '')?.[1];
-  return {
-    source,
-    time: record?.completed ?? scan?.time,
-    state: record?.state ?? stream?.state ?? auditState ?? (stream?.event === 'done' ? 'completed' : undefined),
-    stopReason,
-    error,
-    scan,
-    auditScan: run.trail?.stopScan,
-    stream,
-    lacksLastStep: stepRows === undefined || stepCount === undefined ? undefined : stepCount > stepRows,
-    output: record?.output,
-    isRecorded: recorded !== undefined,
-  };
-}
+import type { AdviceLine } from './exportAdvice';
+import { fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
 
 interface EndingStory {
   title: string;
   clause: string;
-  advice: string[];
+  advice: AdviceLine[];
   /** What the stop leaves out of the records. */
   effect?: string;
 }
@@ -86,16 +33,25 @@ const BLOCKED_TEXTS = new Map(
   }),
 );
 
-function blockStory({ scan, auditScan, stream, lacksLastStep }: Ending): EndingStory {
+const WISH_FOR_RULE: AdviceLine = {
+  wants: 'scans',
+  because: 'The run’s last scan names the rule; if none does, the model provider’s own guard may have refused.',
+};
+
+function blockStory({ scan, refusal, auditScan, stream, lacksLastStep }: Ending): EndingStory {
+  const [title = 'Content blocked', what = 'some of the run’s text', effect] =
+    BLOCKED_TEXTS.get((scan ?? refusal)?.source ?? '') ?? [];
   if (scan) {
-    const [title = 'Content blocked', what = 'some of the run’s text', effect] =
-      BLOCKED_TEXTS.get(scan.source ?? '') ?? [];
     const isChange = scan.decision !== 'block';
     const clause = isChange
       ? `the run ended because Shield would have redacted ${what}${underRule(scan)}, and Cortex never runs a changed call`
       : `the run ended because Shield blocked ${what}${underRule(scan)}`;
     const advice = isChange ? ['Keep such values out of tool arguments: pass an id that the tool can look up.'] : [];
     return { title, clause, effect, advice: [...advice, ...ruleAdvice(scan)] };
+  }
+  if (refusal) {
+    const clause = `the run ended because the publication policy refused ${what}`;
+    return { title, clause, effect, advice: [WISH_FOR_RULE] };
   }
   const inCalls = stream?.step === undefined ? lacksLastStep === false : stream.hasCalls;
   const isPlaced = stream?.step !== undefined || lacksLastStep !== undefined;
@@ -107,9 +63,7 @@ function blockStory({ scan, auditScan, stream, lacksLastStep }: Ending): EndingS
     title: 'Content blocked',
     clause: `the run ended because the publication policy refused some content${isPlaced ? `, probably ${suspect}` : ''}${logged}`,
     effect: 'The refused text is in no export. A call whose arguments or result were refused has no row.',
-    advice: [
-      `${EXPORT_SCANS} Its last scan names the rule; if none does, the model provider’s own guard may have refused.`,
-    ],
+    advice: [WISH_FOR_RULE],
   };
 }
 
@@ -126,9 +80,9 @@ const STOP_REASONS = new Map(
 );
 
 function storyOf(ending: Ending): EndingStory {
-  const { state, stopReason, error, scan, auditScan } = ending;
+  const { state, stopReason, error, scan, auditScan, refusal, checkpoint } = ending;
   const kind = runErrorOf(error);
-  if (kind === 'limit') {
+  if (kind === 'limit' || refusal?.status === 'limit') {
     const clause = 'the run ended because its text passed the publication byte limit';
     return {
       title: 'Size limit reached',
@@ -136,18 +90,23 @@ function storyOf(ending: Ending): EndingStory {
       advice: ['Shorten the text or raise the limit, which is 1 MiB by default.'],
     };
   }
-  if (kind === 'unavailable' || stopReason === 'policy_unavailable') {
+  if (kind === 'unavailable' || stopReason === 'policy_unavailable' || refusal?.status === 'unavailable') {
     const { because, fix } = scanFailure(auditScan?.error);
     const clause = `the run ended because its content could not be scanned${auditScan?.error ? `, because ${because}` : ''}`;
     const check =
       'Check the agent’s guardrails.shield_profile and the run’s tenant. Cortex drops the cause from this error.';
     return { title: 'Content scan unavailable', clause, advice: [check, fix] };
   }
-  if (kind === 'blocked' || scan || stopReason === 'safety_block') return blockStory(ending);
+  if (kind === 'blocked' || scan || refusal || stopReason === 'safety_block') return blockStory(ending);
   if (kind === 'rejected') {
     const reason = error?.slice(RUN_ERRORS.rejected.length + 2);
     const clause = `the run failed because a reviewer rejected a call${reason ? `: ${cite(reason, 200)}` : ''}`;
-    return { title: 'Approval rejected', clause, effect: 'The rejected call has no row.', advice: [EXPORT_CHECKPOINT] };
+    return {
+      title: 'Approval rejected',
+      clause,
+      effect: 'The rejected call has no row.',
+      advice: [{ wants: 'checkpoint', checkpoint }],
+    };
   }
   if (kind === 'expired') {
     const advice = ['Decide sooner, or raise the time to live, which is 24 hours by default.'];
@@ -198,9 +157,9 @@ export function endingEvent(ending: Ending): ActivityDraft {
       stages.push({ title: 'Content scan', state: 'stopped', basis: 'inferred', text, facts });
     }
     const facts = fieldsOf({ State: state, 'Stop reason': stopReason, Error: error });
-    stages.push({ title: 'Run', state: isStop ? 'stopped' : 'passed', basis, text: effect ?? sentence(clause), facts });
-    const wantsStream = scan?.source === 'model_output' && !stream;
-    const more = wantsStream ? ['A capture of the run’s stream would show what had already been published.'] : [];
-    return { stages, advice: [...advice, ...more], passages };
+    const text = effect ?? 'Cortex records these facts about the end.';
+    if (isStop && (effect || facts.length > 0)) stages.push({ title: 'Run', state: 'stopped', basis, text, facts });
+    const published: AdviceLine = { wants: 'stream', because: 'It would show what had already been published.' };
+    return { stages, advice: scan?.source === 'model_output' ? [...advice, published] : advice, passages };
   });
 }

@@ -1,28 +1,41 @@
-import type { Activity, Stage } from '../../../model/calls';
+import type { Activity, Passage, Stage } from '../../../model/calls';
 import { cite, listOf } from '../../../text/visible';
-import type { CheckpointFact, CortexFact, PastedFact, RunFact, ScanFact, StreamEndFact } from '../facts';
+import type {
+  CheckpointFact,
+  CortexFact,
+  PastedFact,
+  RunFact,
+  ScanFact,
+  StreamEndFact,
+  ToolSpanFact,
+  UnreadFact,
+} from '../facts';
 import { stanceOf, type AuditScan, type JoinedCall, type Hold } from '../join/joined';
 import { askerOf, sentence } from './answers';
-import {
-  EXPORT_CHECKPOINT,
-  EXPORT_DETAIL,
-  EXPORT_SCANS,
-  fieldsOf,
-  ruleAdvice,
-  scanFailure,
-  scanFields,
-  underRule,
-} from './shield';
+import type { AdviceLine } from './exportAdvice';
+import { fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
+
+/** Its advice may still wish for an export that is open. */
+interface DraftExplanation {
+  answer: string;
+  stages: Stage[];
+  advice: AdviceLine[];
+  passages: Passage[];
+}
 
 /** An activity that does not yet know its run. `key` is unique within the run. */
-export type ActivityDraft = Omit<Activity<never>, 'id' | 'origin'> & { key: string; source: CortexFact };
+export type ActivityDraft = Omit<Activity<never>, 'id' | 'origin' | 'explain'> & {
+  key: string;
+  source: CortexFact;
+  explain(): DraftExplanation;
+};
 
 type EventHeading = Pick<ActivityDraft, 'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'result'> &
   Partial<Pick<ActivityDraft, 'basis'>> & { clause: string };
 
 export function runEvent(
   { clause, basis = 'confirmed', ...heading }: EventHeading,
-  detail: () => Partial<ReturnType<ActivityDraft['explain']>>,
+  detail: () => Partial<DraftExplanation>,
 ): ActivityDraft {
   const answer = sentence(clause);
   const explain = () => ({ answer, stages: [], advice: [], passages: [], ...detail() });
@@ -35,9 +48,13 @@ const PAUSES = new Map([
   ['agent_reply', 'another agent’s reply'],
 ]);
 
-export function pauseEvent(key: string, { reason, source, time, decision }: Hold, calls: JoinedCall[]): ActivityDraft {
+export function pauseEvent(
+  key: string,
+  { reason, source, time, decision, checkpoint }: Hold,
+  calls: JoinedCall[],
+): ActivityDraft {
   const awaited = PAUSES.get(reason);
-  const tools = listOf(calls.map((call) => call.tool));
+  const tools = listOf(calls.map((call) => call.tool || 'an unnamed tool'));
   const clause = `the run paused for ${awaited ?? cite(reason)}, holding ${tools}`;
   const title = awaited ? `Paused for ${awaited}` : 'Paused';
   return runEvent({ key, source, title, time, step: calls[0]?.step, clause }, () => {
@@ -53,32 +70,31 @@ export function pauseEvent(key: string, { reason, source, time, decision }: Hold
       const state = decision.approved ? 'passed' : 'stopped';
       stages.push({ title: 'Decision', state, basis: 'confirmed', text, facts: fieldsOf({ Reason: decision.reason }) });
     }
-    return { stages, advice: reason === 'approval' && !decision?.by ? [EXPORT_CHECKPOINT] : [] };
+    return { stages, advice: reason === 'approval' && !decision?.by ? [{ wants: 'checkpoint', checkpoint }] : [] };
   });
 }
 
 export function checkpointEvent(source: CheckpointFact): ActivityDraft {
   const { id: key, time, step } = source;
   const clause = 'the run paused at a checkpoint that names no tool';
-  return runEvent({ key, source, title: 'Paused', time, step, clause }, () => ({ advice: [EXPORT_DETAIL] }));
+  return runEvent({ key, source, title: 'Paused', time, step, clause }, () => ({ advice: [{ wants: 'detail' }] }));
 }
 
 export function stateEvent(source: RunFact): ActivityDraft {
   const clause = `the run was in state ${cite(source.state)} when it was exported`;
-  const advice = source.stepRows === undefined ? [EXPORT_DETAIL] : [];
-  return runEvent({ key: 'end', source, title: 'Run not finished', clause }, () => ({ advice }));
+  return runEvent({ key: 'end', source, title: 'Run not finished', clause }, () => ({ advice: [{ wants: 'detail' }] }));
 }
 
 export function withheldEvent(source: RunFact): ActivityDraft {
   const clause = 'the run is protected, so Cortex exports none of its text, steps or calls';
-  const advice = [`${EXPORT_SCANS} The scans still show each call’s decision.`];
+  const advice: AdviceLine[] = [{ wants: 'scans', because: 'The scans still show each call’s decision.' }];
   return runEvent({ key: 'withheld', source, title: 'Content withheld', clause }, () => ({ advice }));
 }
 
 export function cutEvent(source: StreamEndFact): ActivityDraft {
   const clause = 'the capture stops before any final frame, so it does not show how the run ended';
   return runEvent({ key: 'end', source, title: 'Capture ends', step: source.step, clause }, () => ({
-    advice: [EXPORT_DETAIL],
+    advice: [{ wants: 'detail' }],
   }));
 }
 
@@ -93,7 +109,7 @@ export function scanEvent(scan: ScanFact): ActivityDraft {
     const state = isBlock ? 'stopped' : 'held';
     return {
       stages: [{ title: 'Shield scan', state, basis: 'confirmed', text, facts: scanFields(scan) }],
-      advice: [...ruleAdvice(scan), ...(scan.run ? [EXPORT_DETAIL] : [])],
+      advice: [...ruleAdvice(scan), ...(scan.run ? [{ wants: 'detail' } as const] : [])],
     };
   });
 }
@@ -108,7 +124,7 @@ export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): 
     const text = 'Shield’s audit events name no run and no call.';
     return {
       stages: [{ title: 'Shield scan', state: 'stopped', basis: 'confirmed', text, facts }],
-      advice: [failure?.fix ?? EXPORT_SCANS],
+      advice: [failure?.fix ?? { wants: 'scans' }],
     };
   });
 }
@@ -119,5 +135,25 @@ export function unknownTextEvent(source: PastedFact): ActivityDraft {
     : 'this is not a text that Cortex or Shield writes, though a host can deny a call in any words';
   const title = source.isQuoted ? 'Quoted text' : 'Unrecognised text';
   const heading = { key: 'text', source, title, clause, result: source.text, basis: 'inferred' } as const;
-  return runEvent(heading, () => ({ advice: [EXPORT_DETAIL, EXPORT_SCANS] }));
+  return runEvent(heading, () => ({ advice: [{ wants: 'detail' }, { wants: 'scans' }] }));
+}
+
+/** A denial that cannot be tied to one of several like calls. */
+export function spanEvent(source: ToolSpanFact): ActivityDraft {
+  const clause = `a call to ${cite(source.tool)} was denied, and these exports do not show which`;
+  const heading = { key: source.span, source, title: 'Call denied', time: source.started, isStop: true, clause };
+  return runEvent(heading, () => ({ advice: [{ wants: 'detail' }] }));
+}
+
+const UNREAD: Record<UnreadFact['where'], string> = {
+  row: 'a row among the run’s tool calls',
+  item: 'an item of a list',
+  frame: 'a frame of the stream',
+  span: 'the span of a call',
+};
+
+export function unreadEvent(source: UnreadFact, index: number): ActivityDraft {
+  const clause = `${UNREAD[source.where]} could not be read, so a call or a decision may be missing`;
+  const heading = { key: `unread/${index}`, source, title: 'Unreadable record', clause, basis: 'inferred' } as const;
+  return { ...runEvent(heading, () => ({ advice: ['Export it again, and save it unchanged.'] })), flag: 'not read' };
 }

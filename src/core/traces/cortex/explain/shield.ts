@@ -4,10 +4,6 @@ import type { ScanFact } from '../facts';
 import type { ScanGap } from '../join/joined';
 import { sentinelOf } from '../messages';
 
-export const EXPORT_SCANS = 'Add Shield’s scans.list for this run: every page, with no filter.';
-export const EXPORT_DETAIL = 'Add Cortex’s runs.detail for this run: it holds each call’s arguments and result.';
-export const EXPORT_CHECKPOINT = 'Add Cortex’s checkpoints.detail: it says who decided, when and why.';
-
 const SHOWN_CHARACTERS = 2000;
 
 export function fieldsOf(values: Record<string, string | undefined>): Field[] {

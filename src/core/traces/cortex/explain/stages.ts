@@ -2,32 +2,28 @@ import type { Stage } from '../../../model/calls';
 import { cite, plural } from '../../../text/visible';
 import { formatTime } from '../../../time';
 import { stanceOf } from '../join/joined';
-import { wasApproved, type OutcomeCause } from '../outcome';
+import { endingOf, wasApproved, type OutcomeCause } from '../outcome';
 import { askerOf, failureOf, rejectionOf, type CallCase } from './answers';
 import { fieldsOf, GAPS, scanFields, underRule } from './shield';
 
 type StageBody = Omit<Stage, 'title'>;
 
 const EXECUTED: readonly OutcomeCause[] = ['ran', 'imitation', 'result-blocked', 'failed'];
-const UNDECIDED: readonly OutcomeCause[] = [
-  'unclear',
-  'unended',
-  'attempted',
-  'unknown-tool',
-  'allowlist',
-  'withheld-denial',
-];
+const UNDECIDED: readonly OutcomeCause[] = ['unclear', 'unended', 'denied', 'withheld-denial'];
 
-/** The call's way through Cortex: the host answers first, then Shield, and the stricter answer stands. */
+/**
+ * The call's way through Cortex: the host answers first, then Shield, and the stricter answer stands.
+ * A stage is left out where it would only repeat the answer or another stage.
+ */
 export function stagesOf(about: CallCase): Stage[] {
-  const approval = approvalStep(about);
-  return [
-    { title: 'Host authoriser', ...hostStep(about) },
-    { title: 'Shield scan', ...shieldStep(about) },
-    { title: 'Stricter answer', ...stricterStep(about) },
-    ...(approval ? [{ title: 'Approval', ...approval }] : []),
-    { title: 'Execution', ...executionStep(about) },
-  ];
+  const bodies = {
+    'Host authoriser': hostStep(about),
+    'Shield scan': shieldStep(about),
+    Authorisation: refusalStep(about),
+    Approval: approvalStep(about),
+    Execution: executionStep(about),
+  };
+  return Object.entries(bodies).flatMap(([title, body]) => (body ? { title, ...body } : []));
 }
 
 function neededApproval({ call, reading: { cause } }: CallCase): boolean {
@@ -36,12 +32,12 @@ function neededApproval({ call, reading: { cause } }: CallCase): boolean {
   return followsApproval || wasApproved(call) || ['waiting', 'paused', 'rejected', 'expired'].includes(cause);
 }
 
-function hostStep(about: CallCase): StageBody {
+function hostStep(about: CallCase): StageBody | undefined {
   const { call, reading } = about;
   const { cause, basis } = reading;
   const facts = fieldsOf({ Error: call.claim?.text });
   if (cause === 'host-denied')
-    return { state: 'stopped', basis, facts, text: 'The host refused the call in its own words.' };
+    return { state: 'stopped', basis: 'inferred', facts, text: 'The host refused the call in its own words.' };
   if (cause === 'denied-on-resume')
     return { state: 'stopped', basis, facts, text: 'Asked again after the approval, it refused.' };
   if (neededApproval(about) && askerOf(call) === 'the host') {
@@ -54,7 +50,8 @@ function hostStep(about: CallCase): StageBody {
       text: 'The host asked for approval.',
     };
   }
-  if (call.scans.length > 0) {
+  // Where the call ran, it goes without saying that the host let it through.
+  if (call.scans.length > 0 && !EXECUTED.includes(cause)) {
     const text = 'The host did not deny the call, or Shield would not have scanned it.';
     return { state: 'passed', basis: call.isJoinedByOrder ? 'inferred' : 'confirmed', text };
   }
@@ -62,7 +59,7 @@ function hostStep(about: CallCase): StageBody {
   if (neededApproval(about) && !askerOf(call)) {
     return { state: 'unknown', text: 'The host or Shield asked for approval. These exports do not say which.' };
   }
-  return { state: 'passed', basis, text: 'The call got past the host, which answers first.' };
+  return undefined;
 }
 
 const STANCES = {
@@ -71,7 +68,7 @@ const STANCES = {
   block: { state: 'stopped', verb: 'blocked the call' },
 } as const;
 
-function shieldStep({ call, reading: { cause, basis } }: CallCase): StageBody {
+function shieldStep({ call, reading: { cause, basis } }: CallCase): StageBody | undefined {
   const scan = call.scans.at(-1);
   const audited = call.audit?.scan;
   const stance = stanceOf(scan?.decision ?? audited?.decision);
@@ -100,11 +97,13 @@ function shieldStep({ call, reading: { cause, basis } }: CallCase): StageBody {
   }
   const gap = GAPS[call.scanGap ?? 'no-scans'];
   if (cause === 'blocked') {
-    const text = `The text is that of a Shield block, but a tool can return the same words. ${gap}`;
-    return { state: 'stopped', basis, text, facts: fieldsOf({ Finding: call.claim?.detail }) };
+    const doubt =
+      basis === 'confirmed' ? 'and the tool did not run to write it' : 'but a tool can return the same words';
+    const text = `The text is that of a Shield block, ${doubt}. ${gap}`;
+    return { state: 'stopped', basis: 'inferred', text, facts: fieldsOf({ Finding: call.claim?.detail }) };
   }
   if (cause === 'host-denied')
-    return { state: 'skipped', basis, text: `${gap} After a host’s denial, Shield is not asked.` };
+    return { state: 'skipped', basis: 'inferred', text: `${gap} After a host’s denial, Shield is not asked.` };
   if (askerOf(call) === 'Shield') {
     return {
       state: 'held',
@@ -112,31 +111,21 @@ function shieldStep({ call, reading: { cause, basis } }: CallCase): StageBody {
       text: `The reason given for the approval is worded as Shield’s. ${gap}`,
     };
   }
-  return { state: 'unknown', text: gap };
+  return UNDECIDED.includes(cause) ? { state: 'unknown', text: gap } : undefined;
 }
 
+/** The refusals that neither the host's first answer nor Shield's accounts for. */
 const REFUSALS: Partial<Record<OutcomeCause, string>> = {
-  blocked: 'Shield’s block stands, even where the host would only have asked for approval.',
-  unavailable: 'Cortex fails closed: a call that cannot be scanned is denied.',
-  'host-denied': 'The host’s denial stands.',
+  denied: 'The call’s span has the outcome “denied”, which a tool cannot write. It does not say who refused.',
   'approval-refused': 'The host turned the request for approval into a denial.',
-  'denied-on-resume': 'An approval does not override a later denial.',
   'negative-ttl': 'An approval with a negative time to live becomes a denial.',
   allowlist: 'Cortex itself refuses a tool outside the allowlist.',
   'withheld-denial': 'The call was denied. The row does not say by whom.',
 };
 
-function stricterStep(about: CallCase): StageBody {
-  const { cause, basis } = about.reading;
-  const refusal = REFUSALS[cause];
-  if (refusal) return { state: 'stopped', basis, text: refusal };
-  if (neededApproval(about)) {
-    return { state: 'held', basis: about.call.hold ? 'confirmed' : basis, text: 'The call had to wait for a person.' };
-  }
-  if (EXECUTED.includes(cause)) return { state: 'passed', basis, text: 'Neither denied the call.' };
-  if (cause === 'allowed')
-    return { state: 'unknown', text: 'Neither denied the call, but the host may have asked for approval.' };
-  return { state: 'unknown', text: 'These exports do not show the answer that stood.' };
+function refusalStep({ reading: { cause, basis } }: CallCase): StageBody | undefined {
+  const text = REFUSALS[cause];
+  return text ? { state: 'stopped', basis, text } : undefined;
 }
 
 function approvalStep(about: CallCase): StageBody | undefined {
@@ -174,18 +163,20 @@ function approvalStep(about: CallCase): StageBody | undefined {
   return { state: 'unknown', facts, text: 'The decision is not in these exports.' };
 }
 
-function executionStep({ call, reading: { cause, basis, outcome, flag } }: CallCase): StageBody {
+function executionStep({ call, reading: { cause, basis, flag } }: CallCase): StageBody | undefined {
   const facts = fieldsOf({ Error: call.claim?.text ?? call.audit?.error });
-  if (flag === 'records disagree')
-    return { state: 'unknown', text: 'Cortex records that the tool ran, despite the block.' };
+  if (flag === 'contradiction')
+    return { state: 'unknown', text: 'Cortex records that the tool ran, despite the refusal.' };
+  const ending = endingOf(call);
+  const record =
+    ending && `${call.audit?.ending ? 'The audit log' : 'The call’s span'} records that the tool ${ending}.`;
   if (cause === 'ran') {
-    const wait = call.row && (call.hold || wasApproved(call)) ? ' Its duration includes the wait.' : '';
-    return { state: 'passed', basis, text: `The tool returned a result.${wait}` };
+    const wait = call.row && (call.hold || wasApproved(call)) && 'The call’s duration includes the wait.';
+    const text = [record, wait].filter(Boolean).join(' ');
+    return text ? { state: 'passed', basis, text } : undefined;
   }
   if (cause === 'imitation') {
-    const proof = call.audit?.ending
-      ? 'The audit log records that the tool completed.'
-      : 'Shield let the call through, and no scan of an error follows.';
+    const proof = record ?? 'Shield let the call through, and no scan of an error follows.';
     return { state: 'passed', basis, facts, text: `${proof} The words of refusal are the tool’s own result.` };
   }
   if (call.resultScan) {
@@ -193,13 +184,12 @@ function executionStep({ call, reading: { cause, basis, outcome, flag } }: CallC
     return { state: 'stopped', basis, text, facts: scanFields(call.resultScan) };
   }
   if (cause === 'failed') {
-    const imitation = flag ? ' Its words imitate a denial.' : '';
-    return { state: 'stopped', basis, facts, text: `The tool’s handler returned an error.${imitation}` };
+    const imitation = flag === 'imitation' ? ' Its words imitate a denial.' : '';
+    return { state: 'stopped', basis, facts, text: `${record ?? 'The tool’s handler returned an error.'}${imitation}` };
   }
   if (cause === 'unknown-tool') return { state: 'stopped', basis, facts, text: 'No handler has this name.' };
-  if (cause === 'waiting') return { state: 'skipped', basis, text: 'The tool has not run.' };
-  if (['allowed', 'observed', 'denied-or-failed'].includes(outcome)) {
-    return { state: 'unknown', text: 'These exports do not show whether the tool ran.' };
-  }
-  return { state: 'skipped', basis, text: 'The tool did not run.' };
+  // The span is what rules out a failure, unless a scan or the stage above has already said so.
+  const isSettledBySpan = call.span?.outcome === 'denied' && cause !== 'denied' && call.scans.length === 0;
+  const text = 'The call’s span has the outcome “denied”, so the tool did not run.';
+  return isSettledBySpan ? { state: 'skipped', basis, text } : undefined;
 }

@@ -62,9 +62,9 @@ export class AuditLog {
   }
 
   private addTool(event: AuditFact, take: Take): void {
-    const tool = event.metadata.tool_name;
+    const tool = event.metadata.tool_name ?? '';
     const ending = (['completed', 'failed'] as const).find((name) => event.action === `cortex.tool.${name}`);
-    if (tool === undefined || (!ending && event.action !== 'cortex.tool.called')) return;
+    if (!ending && event.action !== 'cortex.tool.called') return;
     let call = ending && (take.open?.tool === tool ? take.open : take.held.get(tool)?.pop());
     close(take);
     if (!call) take.calls.push((call = { tool, source: event, isFollowed: false }));

@@ -2,11 +2,10 @@ import { groupBy } from '../../../collections';
 import { tryParseJson } from '../../../json/parse';
 import type { ScanFact } from '../facts';
 import { startsAtFirstStep } from './lineUpCalls';
-import type { ListedScans } from './scanListings';
 import { findEpisodes, type Episode } from './episodes';
 import { stanceOf, timeOfCall, type JoinedCall, type JoinedRun } from './joined';
 import { compare, sortByKnown, weave } from './order';
-import { markBlockedResult, markErrorScans, markGaps, SLACK, timeOf, type RowInterval } from './surroundings';
+import { intervalOf, SLACK, timeOf, type RowInterval } from './surroundings';
 
 /** How long before its row a held call's scan can fall, where its step is not known. The rest of its step runs before the pause. */
 const HELD_SLACK = 10 * 60_000;
@@ -15,21 +14,17 @@ const HELD_SLACK = 10 * 60_000;
 export function joinScans(
   known: JoinedCall[],
   run: JoinedRun,
-  listed?: ListedScans,
-): { calls: JoinedCall[]; unplaced: Episode[] } {
-  const spans = known.flatMap((call): RowInterval[] => {
-    const { started: start, completed: end } = call.row ?? {};
-    return start === undefined || end === undefined ? [] : [{ call, start, end }];
-  });
+): { calls: JoinedCall[]; episodes: Episode[]; unplaced: Episode[] } {
+  const intervals = known.flatMap((call) => intervalOf(call, call.row?.started, call.row?.completed));
   const taken = new Set<ScanFact>();
   const toolScans = groupBy(run.scans, (scan) => (scan.direction === 'tool_call' ? scan.tool : undefined));
-  for (const [tool, ofTool] of groupBy(spans, (span) => span.call.tool)) {
+  for (const [tool, ofTool] of groupBy(intervals, (interval) => interval.call.tool)) {
     const scans = toolScans.get(tool)?.filter((scan) => scan.time !== undefined) ?? [];
     joinInside(ofTool, scans, taken);
     joinJustBefore(ofTool, scans, taken, run);
   }
 
-  const timed = new Set(spans.map((span) => span.call));
+  const timed = new Set(intervals.map((interval) => interval.call));
   const untimed = groupBy(known, (call) => (timed.has(call) ? undefined : call.tool));
   const episodes = findEpisodes(run, taken);
   const owners = new Map<Episode, JoinedCall>();
@@ -47,11 +42,7 @@ export function joinScans(
     .filter((episode) => !isUnplaced(episode))
     .map((scans) => owners.get(scans) ?? { tool: scans[0].tool ?? '', source: scans[0], scans });
 
-  const calls = sortByKnown(weave(known, scanned), timeOfCall);
-  markErrorScans(spans, run);
-  markGaps(calls, spans, run, episodes, listed);
-  markBlockedResult(calls, run);
-  return { calls, unplaced };
+  return { calls: sortByKnown(weave(known, scanned), timeOfCall), episodes, unplaced };
 }
 
 function lastStepStart({ steps }: JoinedRun): number {
@@ -59,29 +50,29 @@ function lastStepStart({ steps }: JoinedRun): number {
 }
 
 /** Calls run one at a time, so of the rows that are open a scan belongs to the first to end. */
-function joinInside(spans: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>): void {
-  const byEnd = spans.toSorted((a, b) => a.end - b.end);
+function joinInside(intervals: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>): void {
+  const byEnd = intervals.toSorted((a, b) => a.end - b.end);
   let index = 0;
   for (const scan of scans) {
     const time = timeOf(scan);
     while ((byEnd[index]?.end ?? Infinity) < time) index++;
-    let span = byEnd[index];
+    let interval = byEnd[index];
     const next = byEnd[index + 1];
-    if (!span || span.start > time) continue;
-    // Coarse times can give two rows the same span.
-    if (next && next.start <= time && next.end === span.end) {
-      span.call.isJoinedByOrder = next.call.isJoinedByOrder = true;
-      if (span.call.scans.length > 0) [span, index] = [next, index + 1];
+    if (!interval || interval.start > time) continue;
+    // Coarse times can give two rows the same interval.
+    if (next && next.start <= time && next.end === interval.end) {
+      interval.call.isJoinedByOrder = next.call.isJoinedByOrder = true;
+      if (interval.call.scans.length > 0) [interval, index] = [next, index + 1];
     }
-    span.call.scans.push(scan);
+    interval.call.scans.push(scan);
     taken.add(scan);
   }
 }
 
 /** A held call's row starts at the pause, after its first scan. */
-function joinJustBefore(spans: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>, run: JoinedRun): void {
+function joinJustBefore(intervals: RowInterval[], scans: ScanFact[], taken: Set<ScanFact>, run: JoinedRun): void {
   const earlier = scans.filter((scan) => !taken.has(scan));
-  for (const { call, start } of spans.toSorted((a, b) => compare(a.start, b.start)).reverse()) {
+  for (const { call, start } of intervals.toSorted((a, b) => compare(a.start, b.start)).reverse()) {
     while ((earlier.at(-1)?.time ?? -Infinity) > start) earlier.pop();
     const scan = earlier.at(-1);
     if (!scan) return;

@@ -2,6 +2,7 @@ import type {
   AttemptFact,
   AuditFact,
   CheckpointFact,
+  CheckSpanFact,
   CortexFact,
   ReviewDecision,
   RowFact,
@@ -9,6 +10,8 @@ import type {
   ScanFact,
   StepFact,
   StreamEndFact,
+  ToolSpanFact,
+  UnreadFact,
 } from '../facts';
 import type { ErrorClaim } from '../messages';
 
@@ -19,6 +22,8 @@ export interface JoinedRun {
   agent?: string;
   /** The latest stored state. */
   record?: RunFact;
+  /** The latest `runs.detail`. */
+  detail?: RunFact;
   steps: Map<string, StepFact>;
   /** The highest step that the run is known to have begun, or -1. */
   lastStep: number;
@@ -31,6 +36,15 @@ export interface JoinedRun {
   decisions: Map<string, ReviewDecision>;
   /** Oldest first. */
   scans: ScanFact[];
+  /** Why the scans that are open may not be all of the run's. */
+  scanGap?: ScanGap;
+  /** Oldest first. */
+  spans: ToolSpanFact[];
+  /** The spans that only a likeness ties to this run. */
+  adoptedSpans: Set<ToolSpanFact>;
+  /** The publication checks that refused content, oldest first. */
+  refusals: CheckSpanFact[];
+  unread: UnreadFact[];
   streamEnd?: StreamEndFact;
   trail?: AuditTrail;
 }
@@ -42,12 +56,18 @@ export interface JoinedCall {
   source: CortexFact;
   step?: number;
   stepId?: string;
+  /** The model's id for the call. */
+  callId?: string;
   arguments?: string;
   row?: RowFact;
   /** Absent where the row holds no error. */
   claim?: ErrorClaim;
   hold?: Hold;
   audit?: AuditCall;
+  /** Its latest span. */
+  span?: ToolSpanFact;
+  /** The span could be another call's. */
+  isSpanDoubtful?: boolean;
   /** Its tool-call scans, oldest first. An approved call has three. */
   scans: ScanFact[];
   /** Order alone cannot rule out that the scans are a neighbour's. */
@@ -116,6 +136,6 @@ export function stanceOf(decision: string | undefined): 'allow' | 'approval' | '
 /** Cortex authorises an approved call twice more. */
 export const SCANS_OF_APPROVED_CALL = 3;
 
-export function timeOfCall({ row, scans, hold }: JoinedCall): number | undefined {
-  return row?.started ?? scans[0]?.time ?? hold?.time ?? row?.completed;
+export function timeOfCall({ row, scans, span, hold }: JoinedCall): number | undefined {
+  return row?.started ?? scans[0]?.time ?? span?.started ?? hold?.time ?? row?.completed;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../collections';
+import { firstIndex, groupBy } from '../../../collections';
 import { unquoted } from '../../../text/quote';
 import type { AttemptFact, CheckpointFact, RowFact } from '../facts';
 import { payloadError, readClaim } from '../messages';
@@ -17,7 +17,15 @@ function callOfRow(row: RowFact, run: JoinedRun): JoinedCall {
   const error = row.error === undefined ? payloadError(row.result) : unquoted(row.error);
   const claim = error === undefined ? undefined : readClaim(error);
   const step = run.steps.get(row.stepId ?? '')?.step;
-  return { tool: row.tool, source: row, step, stepId: row.stepId, arguments: row.arguments, row, claim, scans: [] };
+  const tool = row.tool || toolScannedDuring(row, run);
+  return { tool, source: row, step, stepId: row.stepId, arguments: row.arguments, row, claim, scans: [] };
+}
+
+/** Names a row that names no tool. Its scan would otherwise stand as a second call. */
+function toolScannedDuring({ started, completed }: RowFact, { scans }: JoinedRun): string {
+  if (started === undefined || completed === undefined) return '';
+  const scan = scans[firstIndex(scans, ({ time = Infinity }) => time >= started)];
+  return (scan?.direction === 'tool_call' && (scan.time ?? Infinity) <= completed && scan.tool) || '';
 }
 
 /** Whether the calls are known from the run's first step on, with no step missing. */
@@ -68,6 +76,7 @@ function addAttempts(calls: JoinedCall[], run: JoinedRun): JoinedCall[] {
     const { tool, stepId, pause } = attempt;
     const call: JoinedCall = found.get(attempt) ?? { tool, source: attempt, stepId, scans: [] };
     call.step ??= attempt.step;
+    call.callId = attempt.callId;
     call.arguments ??= attempt.arguments;
     if (pause) call.hold = { reason: pause.reason, note: pause.note, time: pause.time, source: attempt };
     return call;

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../../../collections';
+import { firstIndex, getOrAdd } from '../../../collections';
 
 export function compare<T extends number | string>(a: T, b: T): number {
   return a < b ? -1 : a > b ? 1 : 0;
@@ -56,4 +56,21 @@ export function queues<T>(
 
 export function keyOf(...parts: (string | number | undefined)[]): string {
   return JSON.stringify(parts);
+}
+
+export interface Interval {
+  start: number;
+  end: number;
+}
+
+/** Of intervals sorted by their end, the one that overlaps the given time and ends nearest to it. A tie gives none. */
+export function nearestOverlap<T extends Interval>(byEnd: readonly T[], start?: number, end?: number): T | undefined {
+  if (start === undefined || end === undefined) return undefined;
+  const after = firstIndex(byEnd, (interval) => interval.end >= end);
+  const distance = (interval: T) => Math.abs(interval.end - end);
+  const [best, second] = byEnd
+    .slice(Math.max(0, after - 2), after + 2)
+    .filter((interval) => interval.start <= end && start <= interval.end)
+    .sort((a, b) => distance(a) - distance(b));
+  return best && second && distance(best) === distance(second) ? undefined : best;
 }

@@ -3,12 +3,15 @@ import type { AttemptFact, CheckpointFact, CortexFact, ScanPageFact, RunFact, Sc
 import { AuditLog } from './auditLog';
 import type { JoinedRun } from './joined';
 import { compare, keyOf } from './order';
+import { findSpanOwners } from './spanOwners';
 
 export interface FactsByRun {
   runs: JoinedRun[];
   scans: Map<string, ScanFact>;
   pages: ScanPageFact[];
   audit: AuditLog;
+  /** Facts that were made here, each with the record that it was made from. */
+  derived: Map<CortexFact, CortexFact>;
 }
 
 /** Sorts facts by run, and keeps one of each record however often the exports repeat it. */
@@ -23,6 +26,7 @@ export function sortByRun(facts: readonly CortexFact[]): FactsByRun {
   const scans = new Map<string, ScanFact>();
   const pages: ScanPageFact[] = [];
   const audit = new AuditLog();
+  const derived = new Map<CortexFact, CortexFact>();
 
   for (const fact of facts) {
     if (fact.kind === 'scan') {
@@ -40,9 +44,23 @@ export function sortByRun(facts: readonly CortexFact[]): FactsByRun {
     else if (fact.kind === 'checkpoint') addCheckpoint(runOf(fact.run, fact.agent), fact);
     else if (fact.kind === 'page') pages.push(fact);
     else if (fact.kind === 'audit') audit.add(fact);
+    else if (fact.kind === 'unread') runOf(fact.run).unread.push(fact);
+    else if (fact.kind === 'run-span' && fact.state) {
+      const { run, agent, state, stopReason, ended } = fact;
+      const record: RunFact = { kind: 'run', run, agent, state, stopReason, updated: ended, completed: ended };
+      derived.set(record, fact);
+      addRecord(runOf(run, agent), record);
+    }
+  }
+  for (const { fact, run: id, isAdopted } of findSpanOwners(facts)) {
+    const run = runOf(id);
+    if (fact.kind === 'check-span') run.refusals.push(fact);
+    else run.spans.push(fact);
+    if (fact.kind === 'tool-span' && isAdopted) run.adoptedSpans.add(fact);
   }
   for (const [id, trail] of audit.trails()) runOf(id, trail.agent).trail = trail;
-  for (const { checkpoint } of audit.checkpoints.values()) {
+  for (const { checkpoint, source } of audit.checkpoints.values()) {
+    derived.set(checkpoint, source);
     const { checkpoints, decisions } = runOf(checkpoint.run);
     getOrAdd(checkpoints, checkpoint.id, () => checkpoint);
     if (checkpoint.decision) decisions.set(checkpoint.id, checkpoint.decision);
@@ -51,12 +69,12 @@ export function sortByRun(facts: readonly CortexFact[]): FactsByRun {
     run.scans.sort((a, b) => compare(a.time ?? Infinity, b.time ?? Infinity) || compare(a.id, b.id));
     if (run.id !== undefined) run.lastSpoke = run.scans.findLast((scan) => scan.source === 'model_output')?.time;
   }
-  return { runs: [...runs.values()].sort((a, b) => compare(a.id ?? '', b.id ?? '')), scans, pages, audit };
+  return { runs: [...runs.values()].sort((a, b) => compare(a.id ?? '', b.id ?? '')), scans, pages, audit, derived };
 }
 
 function emptyRun(id: string | undefined): JoinedRun {
   const maps = { steps: new Map(), rows: new Map(), attempts: new Map(), checkpoints: new Map(), decisions: new Map() };
-  return { id, lastStep: -1, scans: [], ...maps };
+  return { id, lastStep: -1, scans: [], spans: [], adoptedSpans: new Set(), refusals: [], unread: [], ...maps };
 }
 
 /** A capture that starts late names no run. Its step, or a call that only one run made, can. */
@@ -100,9 +118,9 @@ function outranks<T>(fact: T, old: T | undefined, rank: (fact: T) => (number | u
 }
 
 function addRecord(run: JoinedRun, record: RunFact): void {
-  if (outranks(record, run.record, (fact) => [Number(isFinal(fact)), fact.revision, fact.updated, fact.stepRows])) {
-    run.record = record;
-  }
+  const rank = (fact: RunFact) => [Number(isFinal(fact)), fact.revision, fact.updated, fact.stepRows];
+  if (outranks(record, run.record, rank)) run.record = record;
+  if (record.isDetail && outranks(record, run.detail, rank)) run.detail = record;
   run.lastStep = Math.max(run.lastStep, (record.stepCount ?? 0) - 1);
 }
 

@@ -1,6 +1,7 @@
 import { isObject, membersOf, numberOf, textOf, type Json, type JsonObject } from '../../../json/value';
 import type { CortexFact } from '../facts';
-import { readCheckpoint, readDetail, readRow, readRun } from './runRecords';
+import { readSpans } from './otlpSpans';
+import { readCheckpoint, readDetail, readRow, readRun, readStepRow } from './runRecords';
 import { readPage, readScan } from './scanRecords';
 import { readEventPage } from './stream';
 
@@ -14,7 +15,7 @@ export function readCortex(value: Json): CortexFact[] | undefined {
   const body = ok === true && envelope === 'v1' ? data : value;
   if (Array.isArray(body)) return readAll(body);
   if (!isObject(body) || mayBeSigned(body)) return undefined;
-  return readDetail(body) ?? readEventPage(body) ?? readList(body) ?? readAll([body]);
+  return readSpans(body) ?? readDetail(body) ?? readEventPage(body) ?? readList(body) ?? readAll([body]);
 }
 
 function mayBeSigned(value: Json): boolean {
@@ -31,12 +32,15 @@ function readList(body: JsonObject): CortexFact[] | undefined {
 /** A damaged item does not cost the rest of its list, but one that may be a receipt does. */
 function readAll(items: Json[]): CortexFact[] | undefined {
   if (items.some(mayBeSigned)) return undefined;
-  const facts = items
-    .filter(isObject)
-    .flatMap(
-      (item) => readScan(item) ?? readRow(item) ?? readCheckpoint(item) ?? readRun(item) ?? readAudit(item) ?? [],
-    );
-  return facts.length > 0 ? facts : undefined;
+  const facts = items.flatMap((item) => readItem(membersOf(item)) ?? []);
+  if (facts.length === 0) return undefined;
+  return facts.length < items.length ? [...facts, { kind: 'unread', where: 'item' }] : facts;
+}
+
+function readItem(item: JsonObject): CortexFact | undefined {
+  return (
+    readScan(item) ?? readRow(item) ?? readCheckpoint(item) ?? readStepRow(item) ?? readRun(item) ?? readAudit(item)
+  );
 }
 
 function readAudit(record: JsonObject): CortexFact | undefined {

@@ -2,7 +2,7 @@ import { groupBy } from '../../../collections';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
 import type { AttemptFact, CheckpointFact, CortexFact, ReviewDecision, RowFact, RunFact, StepFact } from '../facts';
 import { readHeldCalls } from '../messages';
-import { columnText, countOf, prefixedId, timeOf } from './columns';
+import { columnMembers, columnText, countOf, prefixedId, timeOf } from './columns';
 
 /** A stored run, or the reply to starting one. */
 export function readRun(record: JsonObject): RunFact | undefined {
@@ -21,20 +21,20 @@ export function readRun(record: JsonObject): RunFact | undefined {
     updated: timeOf(record.updated_at),
     completed: timeOf(record.completed_at),
     stepCount: countOf(record.step_count),
-    isWithheld: membersOf(record.metadata).content_withheld === true,
+    isWithheld: columnMembers(record.metadata).content_withheld === true,
   };
 }
 
 export function readRow(record: JsonObject): RowFact | undefined {
   const id = prefixedId(record.id, 'tcall');
   const run = prefixedId(record.run_id, 'arun');
-  if (!id || !run || typeof record.tool_name !== 'string') return undefined;
+  if (!id || !(run || 'tool_name' in record)) return undefined;
   return {
     kind: 'row',
     id,
     run,
     stepId: textOf(record.step_id),
-    tool: record.tool_name,
+    tool: textOf(record.tool_name) ?? '',
     arguments: columnText(record.arguments),
     result: columnText(record.result),
     error: textOf(record.error),
@@ -47,16 +47,30 @@ export function readDetail(body: JsonObject): CortexFact[] | undefined {
   const run = readRun(membersOf(body.run));
   if (!run) return undefined;
   const steps = itemsOf(body.steps).flatMap((step) => readStep(membersOf(step), run.run) ?? []);
-  const rows = (isObject(body.tool_calls) ? Object.values(body.tool_calls) : [body.tool_calls])
-    .flatMap(itemsOf)
-    .flatMap((row) => readRow({ run_id: run.run, ...membersOf(row) }) ?? []);
+  const listed = (isObject(body.tool_calls) ? Object.values(body.tool_calls) : [body.tool_calls])
+    .flatMap((ofStep) => (isObject(ofStep) ? [ofStep] : itemsOf(ofStep)))
+    .map((item) => readRow({ ...membersOf(item), run_id: textOf(membersOf(item).run_id) ?? run.run }));
+  const rows = listed.filter((row) => row !== undefined);
+  const unread: CortexFact[] = rows.length < listed.length ? [{ kind: 'unread', run: run.run, where: 'row' }] : [];
   const last = steps.toSorted((a, b) => a.step - b.step).at(-1);
   const earlier = groupBy(rows, (row) => (row.stepId === last?.stepId ? row.tool : undefined));
   const pending = readPending(membersOf(body.suspension), { run: run.run, stepId: last?.stepId, step: last?.step });
   for (const { pause, tool } of pending) {
     if (pause) Object.assign(pause, { time: run.updated, earlierRows: earlier.get(tool)?.length });
   }
-  return [{ ...run, stepRows: run.isWithheld ? undefined : steps.length }, ...steps, ...rows, ...pending];
+  return [
+    { ...run, isDetail: true, stepRows: run.isWithheld ? undefined : steps.length },
+    ...steps,
+    ...rows,
+    ...pending,
+    ...unread,
+  ];
+}
+
+/** A row of the steps' table. */
+export function readStepRow(record: JsonObject): StepFact | undefined {
+  const run = prefixedId(record.id, 'astp') && prefixedId(record.run_id, 'arun');
+  return run ? readStep(record, run) : undefined;
 }
 
 function readStep(record: JsonObject, run: string): StepFact | undefined {
@@ -71,10 +85,9 @@ export type StepPlace = Pick<AttemptFact, 'run' | 'stepId' | 'step'>;
 export function readPending(suspension: JsonObject, place: StepPlace): AttemptFact[] {
   const reason = textOf(suspension.reason) ?? 'unknown';
   const seen = new Map<string, number>();
-  return itemsOf(suspension.pending).flatMap((item) => {
+  return itemsOf(suspension.pending).map((item) => {
     const { id, name, arguments: given, note } = membersOf(item);
-    const attempt = readAttempt([id, name, given], place, seen);
-    return attempt ? { ...attempt, pause: { reason, note: textOf(note) } } : [];
+    return { ...readAttempt([id, name, given], place, seen), pause: { reason, note: textOf(note) } };
   });
 }
 
@@ -83,9 +96,8 @@ export function readAttempt(
   [id, tool, given]: (Json | undefined)[],
   place: StepPlace,
   seen: Map<string, number>,
-): AttemptFact | undefined {
-  if (typeof tool !== 'string') return undefined;
-  const call = { callId: textOf(id), tool, arguments: columnText(given) };
+): AttemptFact {
+  const call = { callId: textOf(id), tool: textOf(tool) ?? '', arguments: columnText(given) };
   const key = JSON.stringify(call);
   const repeat = seen.get(key) ?? 0;
   seen.set(key, repeat + 1);
@@ -97,7 +109,7 @@ export function readCheckpoint(record: JsonObject): CheckpointFact | undefined {
   const run = prefixedId(record.run_id, 'arun');
   if (!id || !run || !textOf(record.state)) return undefined;
   const named = readHeldCalls(textOf(record.reason));
-  const tools = textsOf(membersOf(record.metadata).tools);
+  const tools = textsOf(columnMembers(record.metadata).tools);
   const listed = tools.map((tool, index) => ({
     tool,
     note: named[index]?.tool === tool ? named[index].note : undefined,
@@ -110,7 +122,8 @@ export function readCheckpoint(record: JsonObject): CheckpointFact | undefined {
     step: countOf(record.step_index),
     time: timeOf(record.created_at),
     calls: listed.length > 0 ? listed : named,
-    decision: readDecision(membersOf(record.decision)),
+    isResolved: record.state === 'resolved',
+    decision: readDecision(columnMembers(record.decision)),
   };
 }
 
@@ -122,6 +135,7 @@ function readDecision(record: JsonObject): ReviewDecision | undefined {
     reason: textOf(record.reason),
     time: timeOf(record.decided_at),
     isPerCall: Object.keys(record.calls ?? {}).length > 0,
+    isStored: true,
     isAmended: record.amended_arguments != null,
   };
 }

@@ -1,6 +1,6 @@
 import { itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
 import type { CortexFact, ShieldFinding, ScanPageFact, ScanFact } from '../facts';
-import { columnValue, countOf, prefixedId, timeOf } from './columns';
+import { columnMembers, columnValue, isTrue, countOf, prefixedId, timeOf } from './columns';
 
 /** Reads the dashboard's shape and Go's alike: they differ only in members that explain nothing. */
 export function readScan(record: JsonObject): ScanFact | undefined {
@@ -8,8 +8,8 @@ export function readScan(record: JsonObject): ScanFact | undefined {
   const direction = textOf(record.direction);
   const stated = textOf(record.decision);
   if (!id || !direction || !stated || !('findings' in record || 'blocked' in record)) return undefined;
-  const decision = record.blocked === true ? 'block' : stated;
-  const metadata = membersOf(columnValue(record.metadata));
+  const decision = isTrue(record.blocked) ? 'block' : stated;
+  const metadata = columnMembers(record.metadata);
   return {
     kind: 'scan',
     id,

@@ -9,6 +9,7 @@ interface StreamFrame {
   event: string;
   data: JsonObject;
   offset: number;
+  isDamaged?: boolean;
 }
 
 interface FrameFact {
@@ -45,7 +46,7 @@ function splitFrames(text: string): StreamFrame[] {
   const parser = createParser({
     onEvent: ({ event = '', data }) => {
       const value = tryParseJson(data)?.value;
-      if (value !== undefined) frames.push({ event, data: membersOf(value), offset: start ?? 0 });
+      frames.push({ event, data: membersOf(value), offset: start ?? 0, isDamaged: value === undefined });
     },
   });
   // The parser reports no positions, so it gets one line at a time. Captures joined end to end have several BOMs.
@@ -54,6 +55,8 @@ function splitFrames(text: string): StreamFrame[] {
     parser.feed(`${line}\n`);
     if (!line) start = undefined;
   }
+  // A last frame that is cut off shows as the end of the capture.
+  if (frames.at(-1)?.isDamaged) frames.pop();
   return frames;
 }
 
@@ -93,7 +96,11 @@ function readFrames(frames: StreamFrame[], reportsCut: boolean): FrameFact[] {
     unfinished = undefined;
   };
 
-  for (const { event, data, offset } of frames) {
+  for (const { event, data, offset, isDamaged } of frames) {
+    if (isDamaged) {
+      if (TELLTALES.has(event)) found.push({ fact: { kind: 'unread', run: place.run, where: 'frame' }, offset });
+      continue;
+    }
     if (event === 'token' || TELLTALES.has(event)) unfinished = offset;
     if (event === 'run_started') {
       moveTo({ run: textOf(data.run_id) });
@@ -106,7 +113,7 @@ function readFrames(frames: StreamFrame[], reportsCut: boolean): FrameFact[] {
       segments.push(textOf(data.content) ?? '');
     } else if (event === 'tool_call') {
       const fact = readAttempt([data.tool_id, data.tool_name, data.arguments], place, seen);
-      if (fact) found.push({ fact, offset });
+      found.push({ fact, offset });
     } else if (event === 'suspended') {
       for (const fact of readPending(data, place)) found.push({ fact, offset });
       unfinished = undefined;
