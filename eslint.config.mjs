@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
@@ -23,10 +24,21 @@ const NETWORK = {
 const EDITOR = { regex: '^vscode$', message: 'Only src/extension knows the editor.' };
 const SHELLS = { regex: '/(cli|engine|extension|protocol|webview)(/|$)', message: 'The core knows no interface.' };
 
+/** Only the two lists may import a format's or a trace source's folder, and no such folder may import another. */
+const FOLDER_MESSAGE = 'A format or a source of traces is reached only through its list: see docs/architecture.md.';
+const foldersIn = (parent) =>
+  readdirSync(new URL(`src/core/${parent}`, import.meta.url), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && entry.name !== 'common')
+    .map(({ name }) => name);
+const PLUG_INS = ['formats', 'traces'].flatMap(foldersIn);
+const PLUG_IN_FOLDERS = { regex: `^\\.\\.?/(.*/)?(${PLUG_INS.join('|')})(/|$)`, message: FOLDER_MESSAGE };
+
 function barImports(files, ...patterns) {
   return {
     files,
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [NETWORK, ...patterns] }] },
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns: [NETWORK, PLUG_IN_FOLDERS, ...patterns] }],
+    },
   };
 }
 
@@ -83,6 +95,7 @@ export default defineConfig(
       laterThan(index),
     ),
   ),
+  { files: ['src/core/{formats,traces}/index.ts'], rules: { '@typescript-eslint/no-restricted-imports': 'off' } },
   barImports(['webview/**'], EDITOR, {
     regex: '/src/(?!protocol$|peer$|core/(time|text/visible)$)',
     allowTypeImports: true,

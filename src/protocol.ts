@@ -95,7 +95,11 @@ export interface EngineApi extends InSession<TimelineApi> {
   /** For a receipt file that is open as text. Undefined for any other text. `path` finds the key files beside it. */
   annotate(request: { name: string; text: string; path?: string }): Annotations | undefined;
   /** Plain text that explains the member at an offset. */
-  explainMember(request: { text: string; offset: number }): { title: string; text: string } | undefined;
+  explainMember(request: {
+    text: string;
+    offset: number;
+    formats: string[];
+  }): { title: string; text: string } | undefined;
 
   /** The keys, timestamp authorities or block headers in a file; or the untrusted keys that signed a timeline. */
   offerTrust(request: { path: string } | { session: number }): TrustOffer;

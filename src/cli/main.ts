@@ -28,7 +28,12 @@ async function main(args: string[]): Promise<number> {
   if (paths.length === 0) throw misuse(`${command} takes at least one path.`);
 
   const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));
-  const request = { inputs, heads, responses: options.responses?.map((path) => ({ path })) };
+  const request = {
+    inputs,
+    heads,
+    allowGaps: options['allow-gaps'],
+    responses: options.responses?.map((path) => ({ path })),
+  };
   const trust = trustOf(options);
   const absent = options.responses?.find((path) => path !== '-' && !existsSync(path));
   if (absent !== undefined) throw new InputError(`${visible(absent)} cannot be read: it does not exist.`);

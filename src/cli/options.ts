@@ -16,6 +16,7 @@ Options:
   --keys FILE              Trust the keys in this file. May repeat.
   --tsa PEM                Trust this timestamp authority. May repeat.
   --bitcoin-headers FILE   Trust these block headers. May repeat.
+  --allow-gaps             The evidence is an excerpt, so holes in a chain do not lower the verdict
   --json                   Print one JSON value
   --responses PATH         verify: match a folder or archive of responses. May repeat.
   --head HASH              verify: fail unless a receipt has this chain hash. May repeat.
@@ -33,6 +34,7 @@ const OPTIONS = {
   responses: many,
   head: many,
   report: { type: 'string' },
+  'allow-gaps': { type: 'boolean' },
   json: { type: 'boolean' },
   denied: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },

@@ -16,7 +16,7 @@ import { asLines, banner, paint, print } from './terminal';
 export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
   const items = filterItems(buildItems(inspection), { deniedOnly: denied });
   if (json) {
-    const events = items.filter(({ kind }) => kind === 'event' || kind === 'break');
+    const events = items.filter(({ kind }) => kind === 'event' || kind === 'hole' || kind === 'break');
     const problems = inspection.checks.filter(isProblem).map(({ message }) => message);
     const head = { verdict: inspection.verdict, problems, events: events.map(eventJson) };
     await print(
@@ -77,8 +77,8 @@ function* describe(items: readonly Item[], inspection: Inspection, explains = fa
     } = rowOf(item);
     const clock = paint('dim', (time === undefined ? '' : formatTime(time).replace(/(\.\d+)?Z/, 'Z')).padEnd(20));
     const isTrouble = isDenial || outcome === 'failed' || verdict === 'invalid' || verdict === 'unverifiable';
-    if (kind === 'event' || kind === 'break')
-      yield `${clock}  ${paint(kind === 'break' ? 'bad' : 'dim', `── ${title}${reason ? `: ${reason}` : ''}`)}`;
+    if (kind === 'event' || kind === 'hole' || kind === 'break')
+      yield `${clock}  ${paint(kind === 'event' ? 'dim' : kind === 'hole' ? 'warning' : 'bad', `── ${title}${reason ? `: ${reason}` : ''}`)}`;
     else {
       const cells = [
         clock,

@@ -3,7 +3,7 @@ import { getOrAdd } from '../core/collections';
 import type { Inspection } from '../core/inspection/inspector';
 import { describePlace } from '../core/intake/locate';
 import { verifyJson } from '../core/report/json';
-import { hasResponseGap, summarise, type Summary } from '../core/report/summary';
+import { summarise, type Synopsis } from '../core/report/summary';
 import { writeReport } from '../core/report/write';
 import { responseResultOf } from '../core/responses/coverage';
 import { LineCounter } from '../core/sources/lines';
@@ -22,20 +22,21 @@ export async function verify(inspection: Inspection, options: Options): Promise<
   const summary = summarise(inspection);
   await print(options.json ? verifyJson(inspection, summary) : asLines(describe(inspection, summary, options)));
   if (inspection.verdict === 'invalid') return 1;
-  return inspection.verdict === 'verified' && !hasResponseGap(inspection) ? 0 : 2;
+  return inspection.verdict === 'verified' ? 0 : 2;
 }
 
-function* describe(inspection: Inspection, summary: Summary, { report }: Options): Generator<string> {
+function* describe(inspection: Inspection, summary: Synopsis, { report }: Options): Generator<string> {
   yield* overviewLines(inspection, summary);
   yield* problemLines(inspection, summary);
   if (report !== undefined) yield `\nThe report is in ${visible(report)}.`;
 }
 
-function* overviewLines(inspection: Inspection, summary: Summary): Generator<string> {
+function* overviewLines(inspection: Inspection, summary: Synopsis): Generator<string> {
   const { verdict, entries } = inspection;
   const { tone, headline, advice, counts, facts, signers, chains } = summary;
   yield banner(tone, verdict, headline);
-  if (advice) yield paint('dim', `  ${advice}${summary.suggested.includes('trustKeys') ? ' (--keys FILE)' : ''}`);
+  if (advice) yield paint('dim', `  ${advice}${flagFor(inspection, summary)}`);
+  for (const limit of summary.limits) yield paint('dim', `  ${limit}`);
   yield '';
   const line = (label: string, text: string): string => `  ${paint('dim', label.padEnd(13))}${text}`;
   if (entries.length > 0)
@@ -55,13 +56,20 @@ function* overviewLines(inspection: Inspection, summary: Summary): Generator<str
   ]);
 }
 
-function* problemLines(inspection: Inspection, { findings }: Summary): Generator<string> {
-  const { entries, coverage } = inspection;
+function flagFor({ holes, isExcerpt }: Inspection, { suggested }: Synopsis): string {
+  if (suggested.includes('trustKeys')) return ' (--keys FILE)';
+  return holes.length > 0 && !isExcerpt && suggested.includes('addFiles') ? ' (--allow-gaps)' : '';
+}
+
+function* problemLines(inspection: Inspection, { findings }: Synopsis): Generator<string> {
+  const { coverage } = inspection;
+  const entries = inspection.entries.filter(({ copyOf }) => !copyOf);
   const counters = new Map<EvidenceFile, LineCounter>();
   const findingLines = (finding: Finding): string[] => {
     const { state, title, message, advice, place } = finding;
-    const tone = state === 'fail' ? 'bad' : state === 'unchecked' ? 'warning' : 'neutral';
-    const file = place && isProblem(finding) ? inspection.files[place.file] : undefined;
+    const tone = state === 'fail' ? 'bad' : isProblem(finding) ? 'warning' : 'neutral';
+    const file =
+      place && (isProblem(finding) || finding.code === 'chain_start') ? inspection.files[place.file] : undefined;
     const where =
       file &&
       place &&

@@ -16,3 +16,7 @@ export const LIMITS = {
 
 /** Input that cannot be used at all. The message is written for the user. */
 export class InputError extends Error {}
+
+export function inMiB(bytes: number): string {
+  return bytes < 1024 * MiB ? `${bytes / MiB} MiB` : `${bytes / 1024 / MiB} GiB`;
+}

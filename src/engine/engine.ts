@@ -1,17 +1,14 @@
 import { getHeapStatistics } from 'node:v8';
-import { getOrAdd } from '../core/collections';
 import { responseFrom } from '../core/intake/inputs';
-import { Inspector } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
 import { readAnyTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
 import { Pace } from '../core/pace';
-import { annotate } from '../core/editing/annotations';
 import { toMarkdown } from '../core/report/markdown';
-import { explainMember } from '../core/editing/hovers';
 import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
+import { annotationHandlers } from './annotating';
 import { classify } from './classify';
 import { compare, inspectOnce, runnerFor, search } from './matching';
 import { collectGarbage } from './memory';
@@ -21,7 +18,6 @@ import { carriedSigners, TrustOffers } from './trustOffers';
 import type { TrustStore } from './trustStore';
 import { watchPath } from './watch';
 
-const ANNOTATED_DOCUMENTS = 4;
 const LARGE_HEAP_BYTES = 48 * 1024 * 1024;
 
 /** Answers the extension host. Every session shares the one pool and the one trust store. */
@@ -33,8 +29,6 @@ export function createEngine(
   const offers = new TrustOffers(store);
   const services: Services = { pool, trust: () => offers.trust, log: (line) => tell('log', { line }) };
   const sessions = new Map<number, Session>();
-  /** Kept between edits, so that only the edited receipt is checked again. */
-  const documents = new Map<string, Inspector>();
   const sessionOf = (id: number): Session => {
     const session = sessions.get(id);
     if (!session) throw new InputError('That timeline is closed.');
@@ -79,9 +73,9 @@ export function createEngine(
       writeReport(await inspectionOf(session), path, 'Trusted: it is in the user’s trust store', signal),
 
     async classify({ inputs }, { signal }) {
-      const [pace, kinds] = [new Pace(signal), [] as ReturnType<typeof classify>[]];
+      const [pace, kinds] = [new Pace(signal), [] as ReturnType<EngineApi['classify']>];
       for (const input of inputs) {
-        kinds.push(classify(input));
+        kinds.push(await classify(input));
         if (pace.due) await pace.rest();
       }
       return kinds;
@@ -105,22 +99,7 @@ export function createEngine(
       return runnerFor(source, services).run('canonicalText', { source }, options);
     },
 
-    async annotate({ name, text, path }, { signal }) {
-      const key = path ?? name;
-      // Taken out while in use, since an inspector does one thing at a time.
-      const inspector = getOrAdd(documents, key, () => new Inspector(pool));
-      documents.delete(key);
-      try {
-        return annotate(await inspector.inspect({ inputs: [{ name, text, beside: path }] }, offers.trust, { signal }));
-      } catch (error) {
-        if (error instanceof InputError) return undefined;
-        throw error;
-      } finally {
-        if (documents.size >= ANNOTATED_DOCUMENTS) documents.clear();
-        documents.set(key, inspector);
-      }
-    },
-    explainMember: ({ text, offset }) => explainMember(text, offset),
+    ...annotationHandlers(services, () => tell('trustChanged', null)),
 
     async offerTrust(from) {
       if ('path' in from) return offers.offer(readAnyTrustFile(from.path));

@@ -35,12 +35,21 @@ export async function inputOfUri(uri: vscode.Uri): Promise<Input> {
 export function inputOfDocument(document: vscode.TextDocument): Input {
   const { uri, isDirty } = document;
   if (uri.scheme === 'file' && !isDirty) return { path: uri.fsPath };
-  return { name: documentName(document), text: document.getText() };
+  return { name: documentName(document), text: document.getText(), beside: pathOfDocument(document) };
 }
 
 export function inputOfEditor({ document, selection }: vscode.TextEditor): Input {
   if (selection.isEmpty) return inputOfDocument(document);
-  return { name: `selection in ${documentName(document)}`, text: document.getText(selection) };
+  return {
+    name: `selection in ${documentName(document)}`,
+    text: document.getText(selection),
+    beside: pathOfDocument(document),
+  };
+}
+
+/** Text keeps the key files beside its file, so that an edit cannot drop a key or a revocation. */
+export function pathOfDocument({ uri }: vscode.TextDocument): string | undefined {
+  return uri.scheme === 'file' ? uri.fsPath : undefined;
 }
 
 export function documentName({ uri }: vscode.TextDocument): string {

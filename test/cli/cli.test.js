@@ -44,7 +44,7 @@ describe('verify', () => {
     const { status, json } = run('verify', ...args, '--responses', bundled('responses'), '--json');
     expect(status).toBe(2);
     expect(json).toMatchObject({
-      verdict: 'verified',
+      verdict: 'incomplete',
       counts: { verified: 24, invalid: 0 },
       responses: { matched: 9, missing: 1, unclaimed: 1 },
     });

@@ -105,7 +105,7 @@ describe('a session', () => {
     await engine.open(file(receiptsWith(resultOf(1), resultOf(2))));
     await engine.shows({ tone: 'good' });
     await engine.call('add', { evidence: { inputs: [], responses: [{ path: file('1') }] } });
-    await engine.shows({ verdict: 'verified', tone: 'warning' });
+    await engine.shows({ verdict: 'incomplete', tone: 'warning' });
     expect((await engine.rows()).map(({ response }) => response)).toEqual(['matched', 'missing']);
   });
 
@@ -253,7 +253,7 @@ describe('annotations', () => {
 
   test('explain members, but not the user’s own', async () => {
     const [engine, text] = [startEngine(), '{"seq":1,"context":{"seq":2}}'];
-    expect(await engine.call('explainMember', { text, offset: 3 })).toMatchObject({ title: 'seq' });
-    expect(await engine.call('explainMember', { text, offset: 22 })).toBeUndefined();
+    expect(await engine.call('explainMember', { text, offset: 3, formats: ['asqav'] })).toMatchObject({ title: 'seq' });
+    expect(await engine.call('explainMember', { text, offset: 22, formats: ['asqav'] })).toBeUndefined();
   });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { createSigner, keySet } from '../../scripts/mint/keys';
-import { readKeyFile } from '../../src/core/keys/keyFile';
+import { readKeyFile } from '../../src/core/intake/carriedKeys';
 import { listOf, TrustStore } from '../../src/engine/trustStore';
 import { scratch } from '../support/scratch';
 

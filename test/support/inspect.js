@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { checksOf } from '../../src/core/model/evidence';
 import { Inspector } from '../../src/core/inspection/inspector';
 import { readTrustFile } from '../../src/core/intake/trustFiles';
-import { readKeyFile } from '../../src/core/keys/keyFile';
+import { readKeyFile } from '../../src/core/intake/carriedKeys';
 import { isProblem } from '../../src/core/model/verdict';
 
 export const built = (name) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
@@ -14,7 +14,7 @@ export function trustIn({ keys = [], authorities = [], headers = [] } = {}) {
 }
 
 /** Each file is a path, `{ text }`, or a value to be read as JSON. */
-export async function inspect(files, { responses, heads, pool, ...trust } = {}) {
+export async function inspect(files, { responses, heads, allowGaps, pool, ...trust } = {}) {
   const inputOf = (file, index) =>
     typeof file === 'string'
       ? { path: file }
@@ -22,7 +22,7 @@ export async function inspect(files, { responses, heads, pool, ...trust } = {}) 
   const inspector = new Inspector(pool);
   try {
     return await inspector.inspect(
-      { inputs: files.map(inputOf), responses: responses?.map(inputOf), heads },
+      { inputs: files.map(inputOf), responses: responses?.map(inputOf), heads, allowGaps },
       trustIn(trust),
     );
   } finally {

@@ -8,7 +8,7 @@ import { CHECK_STATES } from './labels';
 import { useFirstFew } from './useFirstFew';
 
 export function isProblem({ state }: Finding): boolean {
-  return state === 'fail' || state === 'unchecked';
+  return state !== 'pass' && state !== 'note';
 }
 
 /** Problems and notes in full, with the passes folded. */

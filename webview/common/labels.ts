@@ -22,6 +22,12 @@ export const VERDICTS: Record<Verdict, Look> = {
     'info',
     'Every check holds, but only under a key that came with the evidence.',
   ),
+  incomplete: look(
+    'Incomplete',
+    'diff-removed',
+    'warning',
+    'Every receipt here is verified, but something is missing.',
+  ),
   unsigned: look('Unsigned', 'unlock', 'neutral', 'Nothing is signed, so anyone could have written it.'),
   unverifiable: look('Unverifiable', 'unverified', 'warning', 'A needed check could not run.'),
   invalid: look('Invalid', 'error', 'bad', 'A check ran and disproved something.'),
@@ -70,6 +76,7 @@ export const BASES: Record<Basis, Look> = {
 export const CHECK_STATES: Record<CheckState, Look> = {
   fail: look('Failed', 'error', 'bad'),
   unchecked: look('Not checked', 'question', 'warning'),
+  missing: look('Missing', 'diff-removed', 'warning'),
   note: look('Note', 'info', 'neutral'),
   pass: look('Passed', 'check', 'neutral'),
 };

@@ -59,6 +59,11 @@ export function Header({ overview, query, onRefine }: Props) {
             </div>
           </div>
         )}
+        {state === 'done' && overview.limits.length > 0 && (
+          <p class="muted limits" data-testid="limits">
+            {overview.limits.join(' ')}
+          </p>
+        )}
         <Findings findings={problems} limit={2} />
         {hasResults && (
           <>
@@ -82,14 +87,9 @@ export function Header({ overview, query, onRefine }: Props) {
   );
 }
 
-/** A verdict has the colour that it has in the rows, but verified receipts with a missing response are not green. */
 function lookOf({ state, verdict, tone }: Overview): Look {
   if (state === 'unreadable') return { label: 'Unreadable', icon: 'circle-slash', tone };
-  if (verdict) {
-    const look = VERDICTS[verdict];
-    if (verdict === 'verified' && tone !== 'good') return { ...look, icon: 'warning', tone };
-    return verdict === 'verified' || tone === 'bad' ? { ...look, tone } : look;
-  }
+  if (verdict) return VERDICTS[verdict];
   if (state === 'working') return { ...CHECKING, icon: 'loading', tone };
   return { label: state === 'cancelled' ? 'Cancelled' : 'No verdict', icon: 'debug-stop', tone };
 }

@@ -7,6 +7,7 @@ import { BASES, OUTCOMES, RESPONSES, VERDICTS, type Look } from '../common/label
 /** What happened: a call's outcome, or the kind of any other row. */
 export function happeningOf({ kind, outcome, isStop }: Row): Look {
   if (outcome) return OUTCOMES[outcome];
+  if (kind === 'hole') return { label: 'Hole', icon: 'diff-removed', tone: 'warning' };
   if (kind === 'break') return { label: 'Chain break', icon: 'debug-disconnect', tone: 'warning' };
   if (kind === 'group') return { label: 'Group', icon: 'layers', tone: 'neutral' };
   if (isStop) return { label: 'Stopped', icon: 'debug-stop', tone: 'bad' };
@@ -16,7 +17,7 @@ export function happeningOf({ kind, outcome, isStop }: Row): Look {
 
 export function verdictOf({ kind, verdict }: Row, pending: Look): Look | undefined {
   if (verdict) return VERDICTS[verdict];
-  return kind === 'group' || kind === 'break' ? undefined : pending;
+  return kind === 'group' || kind === 'break' || kind === 'hole' ? undefined : pending;
 }
 
 export function marksOf({ marks }: Row): (Look & { count: number })[] {

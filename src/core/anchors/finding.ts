@@ -3,7 +3,7 @@ import type { ProvenTime } from './model';
 
 /** What one anchor shows. An anchor is optional, so it never leaves a receipt `unchecked`. */
 export interface Finding {
-  state: Exclude<CheckState, 'unchecked'>;
+  state: Exclude<CheckState, 'unchecked' | 'missing'>;
   message: string;
   proof?: Proof;
   /** A sentence on what the user can supply for this anchor to prove a time. */

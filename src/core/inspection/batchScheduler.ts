@@ -1,8 +1,10 @@
 import { sha256Hex } from '../bytes';
 import { attemptId, stillStands, type Attempt } from '../verify/attempt';
 import type { EvidenceFile, Part, Reading, Summary } from '../model/evidence';
+import type { ChainLink } from '../model/receipt';
 import { SealStream } from '../verify/seal';
 import { firstIndex, getOrAdd } from '../collections';
+import { containerNamed } from '../formats';
 import type { JsonPath } from '../json/value';
 import { LIMITS } from '../limits';
 import type { Pace } from '../pace';
@@ -12,7 +14,7 @@ import { unchecked } from '../model/verdict';
 import type { Batch, Context } from './verifyBatch';
 import type { SharedContext } from './jobs';
 import { inLanes, type Runner } from './pool';
-import { factsIn, tooManyFacts } from '../intake/parseRecord';
+import { factsIn, TOO_MANY_FACTS } from '../intake/parseRecord';
 
 const BATCH_RECORDS = 64;
 const VIEW_RECORDS = 128;
@@ -31,7 +33,7 @@ interface Task {
 }
 
 /** Gives every record a reading that holds for the present keys, and checks no signature twice. */
-export class Examination {
+export class BatchScheduler {
   done = 0;
   total = 0;
   bytes = 0;
@@ -42,6 +44,7 @@ export class Examination {
   private readonly attempts = new Map<string, Attempt>();
   private readonly texts = new Map<string, string>();
   private readonly paths = new Map<string, JsonPath>();
+  private readonly chains = new Map<string, ChainLink['chain']>();
   private next = 0;
   private facts = 0;
 
@@ -75,15 +78,15 @@ export class Examination {
 
   private planPart(file: EvidenceFile, part: Part, position: number): void {
     const { container, spans, readings } = part;
-    const needsSeal = container?.kind === 'pack' && !part.sealed && !container.problem && part.damagedAt === undefined;
-    const seal = needsSeal
-      ? getOrAdd(this.seals, part, () => new SealStream(container.members, spans.length))
-      : undefined;
+    const own = containerNamed(container?.kind);
+    const isOpen = container && !part.sealed && !container.problem && part.damagedAt === undefined;
+    const sealing = isOpen ? own?.readSeal?.(container.members, spans.length) : undefined;
+    const seal = sealing && getOrAdd(this.seals, part, () => new SealStream(sealing, spans.length));
     let task: Task | undefined;
     spans.forEach(({ start, end }, index) => {
       const reading = readings[index];
-      const lacksLeaf = container?.kind === 'merkle' && !reading?.merkleLeaf;
-      if (!seal && !lacksLeaf && this.isCurrent(reading)) return;
+      const lacksLeaf = own !== undefined && !own.readSeal && !reading?.leaf;
+      if (!seal && !lacksLeaf && this.isCurrent(reading)) return this.keep(part, index, reading);
       // The first batches are small, so that the first rows show while the code is still cold.
       const capacity = this.tasks.length <= 4 ? BATCH_RECORDS / 8 : BATCH_RECORDS;
       if (!task || task.indexes.length >= capacity || task.bytes >= BATCH_BYTES) {
@@ -96,12 +99,19 @@ export class Examination {
     });
   }
 
-  private isCurrent(reading: Reading | undefined): boolean {
-    if (reading?.kind !== 'receipt') return reading !== undefined && reading.kind !== 'unread';
-    const { attempt, anchoredUnder, isExcused, checks } = reading.summary;
+  /** Kept readings count towards the limit as fresh ones do. */
+  private keep(part: Part, index: number, reading: Reading): void {
+    const isTooMany = factsIn(reading) > 0 && (this.facts += factsIn(reading)) > LIMITS.items;
+    part.readings[index] = isTooMany ? { ...TOO_MANY_FACTS, hash: reading.hash } : reading;
+  }
+
+  private isCurrent(reading: Reading | undefined): reading is Reading {
+    if (reading?.kind === 'unread') return reading.resembles !== 'receipt';
+    if (reading?.kind !== 'receipt') return reading !== undefined;
+    const { attempt, anchoredUnder, isBlocked, checks } = reading.summary;
     const hasSameTime = anchoredUnder === undefined || anchoredUnder === this.context.timeId;
     const wasAhead = checks.some(({ code, state }) => code === 'clock' && state === 'fail');
-    return hasSameTime && !wasAhead && !isExcused && (!attempt || this.stands(attempt));
+    return hasSameTime && !wasAhead && !isBlocked && (!attempt || this.stands(attempt));
   }
 
   private stands(attempt: Attempt): boolean {
@@ -135,17 +145,20 @@ export class Examination {
         const attempt = reading?.kind === 'receipt' ? reading.summary.attempt : undefined;
         return reading && attempt && this.stands(attempt) ? { hash: reading.hash, attempt } : undefined;
       }),
-      container: part.container?.kind,
+      container: part.container && { kind: part.container.kind },
       syntax: part.syntax,
       needsCanonical: seal !== undefined,
     };
     try {
-      const { readings, canonical, signaturesChecked } = await runner.run('examine', { batch, context }, { signal });
+      const { readings, canonical, signaturesChecked } = await runner.run(
+        'verifyBatch',
+        { batch, context },
+        { signal },
+      );
       const attempts = new Map<Attempt, Attempt>();
       readings.forEach((reading, at) => {
         if (reading.kind === 'receipt') this.shrink(reading.summary, attempts);
-        const isTooMany = factsIn(reading) > 0 && (this.facts += factsIn(reading)) > LIMITS.items;
-        part.readings[indexes[at] as number] = isTooMany ? tooManyFacts(reading.hash) : reading;
+        this.keep(part, indexes[at] as number, reading);
       });
       if (canonical) seal?.add(indexes[0] as number, indexes.length, canonical);
       else seal?.abandon();
@@ -167,6 +180,7 @@ export class Examination {
     const text = <T extends string | undefined>(value: T): T =>
       value && (getOrAdd(this.texts, value, () => value) as T);
     const path = (steps: JsonPath): JsonPath => getOrAdd(this.paths, steps.join(), () => steps);
+    summary.format = text(summary.format);
     summary.signing = text(summary.signing);
     summary.issuer = text(summary.issuer);
     summary.anchoredUnder = text(summary.anchoredUnder);
@@ -176,6 +190,7 @@ export class Examination {
     call.agent = text(call.agent);
     call.outcome = text(call.outcome);
     if (link) link.at = path(link.at);
+    if (link?.chain) link.chain = getOrAdd(this.chains, link.chain.id, () => link.chain);
     if (link?.hash === summary.identity) link.hash = summary.identity;
   }
 }
@@ -197,7 +212,7 @@ async function recall(file: EvidenceFile, before: EvidenceFile, pace: Pace): Pro
       }
     }
   } catch (error) {
-    // The examination meets the same fault, and reports it.
+    // Reading the records meets the same fault, and reports it.
     causeOf(error);
   } finally {
     reader.close();

@@ -1,28 +1,37 @@
-import { statSync } from 'node:fs';
 import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
-import type { Activity } from '../model/calls';
-import type { Entry, EvidenceFile, FileCheck, Origin } from '../model/evidence';
-import { judge, type Judgement } from '../verify/judge';
-import { joinRuns } from '../traces/cortex';
+import { groupBy } from '../collections';
+import { classify, type Classification, type ClassifiedFile } from '../intake/classify';
+import { collectInputs, type Collected, type Request } from '../intake/collectInputs';
+import { Opener } from '../intake/inputs';
+import { listRecords, type ListedRecords } from '../intake/listRecords';
+import { rereadReceipt } from '../intake/reread';
+import { checkUnchanged } from '../intake/unchanged';
 import type { PublicKey } from '../keys/key';
 import { Keyring } from '../keys/keyring';
-import { InputError } from '../limits';
+import type { Activity } from '../model/calls';
+import type { Entry, EvidenceFile, Origin } from '../model/evidence';
+import { unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
 import { Pace } from '../pace';
 import { coverResponses, type Coverage } from '../responses/coverage';
-import { pathOf, stampOf, type Source } from '../sources/source';
-import { note, unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
-import { checkCoverage } from './coverageChecks';
+import { pathOf, type Source } from '../sources/source';
+import { TRACE_SOURCES } from '../traces';
+import { toEntries } from '../verify/entries';
+import { judge, type Judgement } from '../verify/judge';
+import { BatchScheduler } from './batchScheduler';
 import { Digester } from './digester';
-import { Examination } from './batchScheduler';
-import { gather, type Gathered, type Request } from '../intake/collectInputs';
-import { labelOf, Opener } from '../intake/inputs';
+import {
+  checkResponses,
+  describeEmptiness,
+  describeProblem,
+  describeUnreadResponses,
+  noteUnchecked,
+  refuseIfUnreadable,
+} from './fileChecks';
 import { share } from './jobs';
+import { candidatesIn, matchFiles, type FileMatches } from './matchFiles';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
-import { rereadReceipt } from '../intake/reread';
-import { findResponses } from './responses';
-import { roleOf, sortRecords } from '../intake/classify';
 
 export interface Trust extends TimeTrust {
   keys: PublicKey[];
@@ -30,16 +39,20 @@ export interface Trust extends TimeTrust {
 
 export interface Inspection extends Judgement {
   verdict: Verdict;
+  /** The files that were split into records. */
   files: EvidenceFile[];
+  /** Every file among the inputs, with its role. */
+  roles: ClassifiedFile[];
   /** The files that the user named. */
   named: Source[];
   folders: string[];
-  /** In file order. */
-  entries: Entry[];
   companions: Entry[];
   activities: Activity<Origin>[];
+  /** Passages of other text among the records. */
+  skipped: Origin[];
   coverage: Coverage;
   trust: Trust;
+  isExcerpt: boolean;
   signaturesChecked: number;
 }
 
@@ -60,71 +73,57 @@ export class Inspector {
 
   constructor(private readonly pool?: Pool) {}
 
-  /** Throws an InputError if nothing at all can be read. */
+  /** The steps from bytes to verdict. Throws an InputError if nothing at all can be read. */
   async inspect(request: Request, trust: Trust, watching: Watching = {}): Promise<Inspection> {
-    const { signal, onProgress } = watching;
-    const pace = new Pace(signal);
-    onProgress?.({ label: 'Reading', done: 0, total: 0 });
-    const onScan = (bytes: number): void => (bytes > SMALL_BYTES ? this.pool?.warmUp() : undefined);
-    const gathered = await gather(request, { opener: this.opener, earlier: this.earlier, pace, signal, onScan });
-    const { keyring, signaturesChecked } = await this.examine(gathered, trust, pace, watching);
+    const { heads = [], allowGaps = false } = request;
+    const pace = new Pace(watching.signal);
+    const collected = await this.collect(request, pace, watching);
+    const { keyring, signaturesChecked } = await this.readRecords(collected, trust, pace, watching);
+    const { roles, matches } = await this.giveRoles(collected, keyring, watching);
+    const failures = [...collected.failures, ...roles.flatMap(describeProblem)];
+    refuseIfUnreadable(roles, failures);
 
-    const roles = new Map(gathered.files.map((file) => [file, roleOf(file)]));
-    const responses = await findResponses(gathered, roles, keyring, (sources) => {
-      const unread = this.digester.unread(sources);
-      const runner = this.runnerFor(
-        unread.length / 8,
-        unread.reduce((sum, { size }) => sum + size, 0),
-      );
-      const report = (fraction: number): void =>
-        onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
-      return this.digester.digest(sources, runner, { signal, onProgress: report });
-    });
+    const evidence = evidenceAmong(roles, collected.files);
+    const { records, companions, facts, disclosures, skipped } = listRecords(evidence);
     // What follows needs no threads, and is where memory peaks.
     if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
-    for (const file of gathered.files) if (responses.bound.has(file.source)) roles.delete(file);
-    const { entries, companions, facts, disclosures, ...sorted } = sortRecords(roles);
-    const files = [...roles].filter(([, role]) => role !== 'other').map(([file]) => file);
-    const unexplained = gathered.failures.filter(({ member }) => !member || !responses.bound.has(member));
-    const failures = [...unexplained.map(({ message }) => message), ...sorted.failures];
-    if (files.length + sorted.checks.length + gathered.keyFiles.length === 0 && failures.length > 0)
-      throw new InputError(failures.join('\n'));
-
+    const files = evidence.map(({ file }) => file);
     const judgement = await judge(
-      { files, entries, disclosures, keyring, heads: request.heads ?? [], reread: rereadReceipt },
+      { files, records, disclosures, keyring, heads, allowGaps, reread: rereadReceipt },
       pace,
     );
-    const coverage = coverResponses(
-      entries,
-      responses.digested,
-      responses.areSupplied || Boolean(request.responses?.length),
-    );
-    const checks: FileCheck[] = [
+    const coverage = cover(judgement.entries, roles, collected, matches, Boolean(request.responses?.length));
+
+    const isEmpty = records.length + facts.length + disclosures.length === 0;
+    const checks = [
       ...failures.map((message) => unchecked('file', message)),
-      ...gathered.checks,
-      ...files.flatMap(checkUnchanged),
-      ...sorted.checks,
+      ...collected.checks,
+      ...(await checkUnchanged(collected.all, pace)),
+      ...(isEmpty && failures.length === 0 ? [describeEmptiness(roles)] : []),
       ...judgement.checks,
-      ...checkCoverage(coverage, responses),
+      ...checkResponses(coverage),
+      ...describeUnreadResponses(collected, matches),
+      ...noteUnchecked(isEmpty ? [] : coverage.unclaimed, skipped),
     ];
-    const isEmpty = entries.length + facts.length + disclosures.length === 0;
-    if (isEmpty && failures.length + sorted.checks.length === 0) checks.push(describeEmptiness(gathered));
-    let verdict = verdictOf(checks, entries.length > 0 ? 'verified' : isEmpty ? 'unverifiable' : 'unsigned');
-    for (const entry of entries) verdict = worse(verdict, entry.verdict);
-    for (const { standing } of judgement.sealers) verdict = worse(verdict, standing);
-    const { named, folders } = gathered;
+    const verdict = [
+      ...judgement.entries.map(({ verdict }) => verdict),
+      ...judgement.sealers.map(({ standing }) => standing),
+    ].reduce(worse, verdictOf(checks, records.length > 0 ? 'verified' : 'unsigned'));
+    const { named, folders } = collected;
     return {
       ...judgement,
-      checks,
       verdict,
-      files: gathered.files,
+      checks,
+      files: collected.files,
+      roles,
       named,
       folders,
-      entries,
-      companions,
-      activities: joinRuns(facts),
+      companions: toEntries(companions),
+      activities: joinTraces(facts),
+      skipped,
       coverage,
       trust,
+      isExcerpt: allowGaps,
       signaturesChecked,
     };
   }
@@ -137,8 +136,15 @@ export class Inspector {
     this.opener.close();
   }
 
-  private async examine(
-    { files, carried }: Gathered,
+  private collect(request: Request, pace: Pace, { signal, onProgress }: Watching): Promise<Collected> {
+    onProgress?.({ label: 'Reading', done: 0, total: 0 });
+    const onScan = (bytes: number): void => (bytes > SMALL_BYTES ? this.pool?.warmUp() : undefined);
+    return collectInputs(request, { opener: this.opener, earlier: this.earlier, pace, signal, onScan });
+  }
+
+  /** Parses every record and tries its signature, on the pool if there are many. */
+  private async readRecords(
+    { files, carried }: Collected,
     { keys: trusted, ...time }: Trust,
     pace: Pace,
     { signal, onProgress }: Watching,
@@ -147,30 +153,77 @@ export class Inspector {
     const keyring = new Keyring(keys);
     const timeId = sha256Hex(JSON.stringify(time)).slice(0, 16);
     const now = Date.now();
-    const examination = new Examination({ keyring, time, timeId, now });
-    await examination.plan(files, this.earlier, pace);
+    const scheduler = new BatchScheduler({ keyring, time, timeId, now });
+    await scheduler.plan(files, this.earlier, pace);
     this.files = files;
     this.earlier = new Map(files.map((file) => [file.source.name, file]));
-    const onBatch = (): void => onProgress?.({ label: 'Verifying', done: examination.done, total: examination.total });
+    const onBatch = (): void => onProgress?.({ label: 'Verifying', done: scheduler.done, total: scheduler.total });
     onBatch();
-    const runner = this.runnerFor(examination.total, examination.bytes);
-    await examination.run(runner, share({ keys, time, timeId, now }), { signal, focus: () => this.focus, onBatch });
-    return { keyring, signaturesChecked: examination.signaturesChecked };
+    const runner = this.runnerFor(scheduler.total, scheduler.bytes);
+    await scheduler.run(runner, share({ keys, time, timeId, now }), { signal, focus: () => this.focus, onBatch });
+    return { keyring, signaturesChecked: scheduler.signaturesChecked };
+  }
+
+  private async giveRoles({ all, responses }: Collected, keyring: Keyring, { signal, onProgress }: Watching) {
+    const runnerFor = (sources: readonly Source[]): Runner =>
+      this.runnerFor(
+        sources.length / 8,
+        sources.reduce((sum, { size }) => sum + size, 0),
+      );
+    const files = all.map((file) => ({ ...file, ...classify({ parts: [], ...file }) }));
+    const matches = await matchFiles({ files, responses }, keyring, (sources) => {
+      const unread = this.digester.unread(sources);
+      const report = (fraction: number): void =>
+        onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
+      return this.digester.digest(sources, runnerFor(unread), { signal, onProgress: report });
+    });
+    // JSON without a marker was spared the parser. What no digest binds must now show that it is whole.
+    const unparsed = files.filter(
+      (file) => file.role === 'other' && file.isJson && !('parts' in file) && !matches.bound.has(file.source),
+    );
+    const parsed =
+      unparsed.length > 0
+        ? await runnerFor(unparsed.map(({ source }) => source)).run('classify', { files: unparsed }, { signal })
+        : [];
+    const revised = new Map(unparsed.map(({ source }, at) => [source, parsed[at] as Classification]));
+    const roles = files.map(({ source, label, isNamed, keys, role, problem, isJson }): ClassifiedFile => {
+      const found = matches.bound.has(source)
+        ? { role: 'bound' as const }
+        : (revised.get(source) ?? { role, problem, isJson });
+      return { source, label, isNamed, keys, ...found };
+    });
+    return { roles, matches };
   }
 }
 
-function checkUnchanged({ source, label, parts }: EvidenceFile): FileCheck[] {
-  const path = pathOf(source);
-  const stats = path === undefined ? undefined : statSync(path, { throwIfNoEntry: false });
-  if (path === undefined || (stats && stampOf(stats) === source.stamp)) return [];
-  const isGrowingLog = stats && stats.size > source.size && parts.every((part) => part.layout === 'sequence');
-  return isGrowingLog
-    ? [note('file', `${label} grew while it was read. What was added is not covered.`)]
-    : [unchecked('file', `${label} changed while it was read.`, undefined, 'Verify it again.')];
+function evidenceAmong(roles: readonly ClassifiedFile[], files: readonly EvidenceFile[]) {
+  const bySource = new Map(roles.map((file) => [file.source, file]));
+  return files.flatMap((file) => {
+    const { role, problem } = bySource.get(file.source) as ClassifiedFile;
+    return role === 'receipts' || role === 'trace' || (role === 'suspect' && !problem) ? { file, role } : [];
+  });
 }
 
-function describeEmptiness({ keyFiles: [keyFile] }: Gathered): FileCheck {
-  if (!keyFile) return unchecked('format', 'There are no receipts here.');
-  const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from a File…” or --keys.';
-  return unchecked('format', `${labelOf(keyFile.source)} is a key file. It holds no receipts.`, undefined, advice);
+function cover(
+  entries: Entry[],
+  roles: readonly ClassifiedFile[],
+  { responses }: Collected,
+  { digests }: FileMatches,
+  areNamed: boolean,
+): Coverage {
+  const named = new Set(responses.map(({ source }) => pathOf(source)));
+  const files = [
+    ...responses.map((file) => ({ ...file, role: 'other' as const, isJson: false })),
+    ...roles.filter(({ source }) => !pathOf(source) || !named.has(pathOf(source))),
+  ];
+  return coverResponses(
+    entries,
+    files.map((file) => ({ file, candidates: candidatesIn(digests, file.source) })),
+    areNamed,
+  );
+}
+
+function joinTraces(facts: ListedRecords['facts']): Activity<Origin>[] {
+  const bySource = groupBy(facts, ({ source }) => source);
+  return TRACE_SOURCES.flatMap(({ id, join }) => join(bySource.get(id) ?? []));
 }

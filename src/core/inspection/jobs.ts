@@ -5,7 +5,9 @@ import { Keyring, type KeyLists } from '../keys/keyring';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { canonicalText, compareResponse } from '../responses/mismatch';
 import { causeOf, type Source } from '../sources/source';
-import { examine, type Batch, type Context } from './verifyBatch';
+import { classifyUnchecked, type Classification } from '../intake/classify';
+import type { InputFile } from '../model/evidence';
+import { verifyBatch, type Batch, type Context } from './verifyBatch';
 import { findMentions } from './digestSearch';
 
 type Shareable = Omit<Context, 'keyring'> & { keys: KeyLists };
@@ -47,7 +49,13 @@ function orCause<Result>(work: () => Result): Result | string {
 
 /** The work that a pool does. Requests and replies cross threads. */
 export const JOBS = {
-  examine: ({ batch, context }: { batch: Batch; context: SharedContext }) => examine(batch, contextOf(context)),
+  verifyBatch: ({ batch, context }: { batch: Batch; context: SharedContext }) => verifyBatch(batch, contextOf(context)),
+
+  async classify({ files }: { files: InputFile[] }): Promise<Classification[]> {
+    const classified: Classification[] = [];
+    for (const file of files) classified.push(await classifyUnchecked(file));
+    return classified;
+  },
 
   /** For each file, its digests or the reason that it could not be read. */
   digest: ({ sources }: { sources: Source[] }): (Candidate[] | string)[] =>
@@ -63,5 +71,7 @@ export const JOBS = {
 };
 
 export type Jobs = {
-  [Name in keyof typeof JOBS]: (request: Parameters<(typeof JOBS)[Name]>[0]) => ReturnType<(typeof JOBS)[Name]>;
+  [Name in keyof typeof JOBS]: (
+    request: Parameters<(typeof JOBS)[Name]>[0],
+  ) => Awaited<ReturnType<(typeof JOBS)[Name]>>;
 };

@@ -4,18 +4,15 @@ import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
 import { attemptSignature, type Attempt } from '../verify/attempt';
 import type { Part, Reading, Summary } from '../model/evidence';
-import { findAmbiguousValue, keepsItsDigits, type NumberRule } from '../formats/common/ambiguity';
-import { MERKLE_LEAF, type Container } from '../formats/container';
+import { containerNamed } from '../formats';
 import type { Receipt } from '../model/receipt';
-import { ASQAV, writeJson, type Dialect } from '../json/canonical';
-import type { JsonDocument } from '../json/parse';
 import type { JsonPath } from '../json/value';
 import type { Keyring } from '../keys/keyring';
 import type { Span } from '../sources/scan';
 import { Reader, type Source } from '../sources/source';
 import { glimpseOf } from '../text/glimpse';
 import { note, type Check } from '../model/verdict';
-import { recognise, type Recognised } from '../intake/parseRecord';
+import { parseRecord, type ParsedRecord } from '../intake/parseRecord';
 
 export interface Context {
   keyring: Keyring;
@@ -30,12 +27,13 @@ export interface Batch {
   spans: Span[];
   /** Signatures that were checked before, and the hash of the bytes that they were checked over. */
   settled: ({ hash: string; attempt: Attempt } | undefined)[];
-  container?: Container['kind'];
+  /** Set for the records of a container, with the kind that claims it. */
+  container?: { kind?: string };
   syntax?: Part['syntax'];
   needsCanonical: boolean;
 }
 
-export interface Examined {
+export interface VerifiedBatch {
   readings: Reading[];
   /** The records in canonical form, between commas. Absent if any has none. */
   canonical?: Uint8Array;
@@ -43,48 +41,51 @@ export interface Examined {
 }
 
 /** Each step runs over the whole batch. Taking turns with ML-DSA for every receipt would keep the caches cold. */
-export function examine(batch: Batch, context: Context): Examined {
-  const records = recogniseAll(batch, context.now);
-  const canonical = batch.needsCanonical ? records.map(({ document }) => canonicalOf(document, ASQAV)) : [undefined];
+export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
+  const records = parseAll(batch, context.now);
+  const container = containerNamed(batch.container?.kind);
+  const needsLeaves = container !== undefined && !container.readSeal;
+  const written =
+    batch.needsCanonical || needsLeaves
+      ? records.map(({ document }) => document && container?.writeEntry(document))
+      : [];
   let signaturesChecked = 0;
-  const attempts = records.map(({ found }, index) => {
-    const [signature, settled] = [found.kind === 'receipt' && found.receipt.signature, batch.settled[index]];
-    if (!signature) return undefined;
-    if (settled?.hash === found.hash) return settled.attempt;
-    signaturesChecked++;
-    return attemptSignature(signature, context.keyring);
+  const attempts = records.map(({ hash, content }, index) => {
+    const [receipts, settled] = [content.kind === 'receipt' ? content.receipts : [], batch.settled[index]];
+    if (receipts.length === 1 && settled?.hash === hash) return [settled.attempt];
+    signaturesChecked += receipts.filter(({ signature }) => signature).length;
+    return receipts.map(({ signature }) => signature && attemptSignature(signature, context.keyring));
   });
   const checkLists: Check[][] = [];
-  const readings = records.map(({ found, document }, index): Reading => {
-    const leaf = batch.container === 'merkle' ? canonicalOf(document, MERKLE_LEAF) : undefined;
-    if (found.kind !== 'receipt') return leaf ? { ...found, merkleLeaf: sha256Hex(leaf) } : found;
-    const summary = summarise(found.receipt, found.path, attempts[index], context);
+  const readings = records.map(({ hash, content }, index): Reading => {
+    const text = needsLeaves ? written[index] : undefined;
+    const leaf = text && sha256Hex(text);
+    if (content.kind !== 'receipt') return { ...content, hash, leaf };
+    const tried = attempts[index] ?? [];
+    const chosen = tried.length > 1 ? gravestOf(tried) : 0;
+    const summary = summarise(content.receipts[chosen] as Receipt, content.path, tried[chosen], context);
     summary.checks = shared(summary.checks, checkLists);
-    return { kind: 'receipt', hash: found.hash, summary, merkleLeaf: leaf && sha256Hex(leaf) };
+    return { kind: 'receipt', hash, summary, leaf };
   });
-  return {
-    readings,
-    signaturesChecked,
-    canonical: canonical.includes(undefined) ? undefined : Buffer.from(canonical.join(',')),
-  };
+  const isWhole = batch.needsCanonical && !written.includes(undefined);
+  return { readings, signaturesChecked, canonical: isWhole ? Buffer.from(written.join(',')) : undefined };
 }
 
-function recogniseAll({ source, spans, container, syntax }: Batch, now: number): Recognised[] {
+function parseAll({ source, spans, container, syntax }: Batch, now: number): ParsedRecord[] {
   const reader = new Reader(source);
   try {
-    return spans.map((span) => recognise(reader, span, { isContained: container !== undefined, syntax, now }));
+    return spans.map((span) => parseRecord(reader, span, { isContained: container !== undefined, syntax, now }));
   } finally {
     reader.close();
   }
 }
 
-/** Python keeps every digit of an integer. */
-const asPythonReads: NumberRule = (number) => (number.isInteger ? undefined : keepsItsDigits(number));
-
-function canonicalOf(document: JsonDocument | undefined, dialect: Dialect): string | undefined {
-  if (!document || document.hasDuplicates || findAmbiguousValue(document, document.value, [], asPythonReads))
-    return undefined;
-  return writeJson(document.value, dialect, document.hasEscapes);
+/** Where formats read a record differently it never verifies, and a signature that fails under a key counts most. */
+function gravestOf(attempts: readonly (Attempt | undefined)[]): number {
+  const weights = attempts.map((attempt) =>
+    !attempt ? 0 : attempt.heldBy ? 1 : attempt.isMalformed ? 0 : Math.min(1, attempt.failedUnder.length) * 2,
+  );
+  return weights.indexOf(Math.max(...weights));
 }
 
 const NO_SIGNATURE = note(
@@ -103,13 +104,13 @@ function summarise(receipt: Receipt, path: JsonPath, tried: Attempt | undefined,
   );
   if (path.length > 0) summary.path = path;
   if (blocker && !tried?.heldBy)
-    return Object.assign(summary, { checks: [blocker], isExcused: signature !== undefined });
-  if (facts.signing === 'none') summary.checks = [NO_SIGNATURE];
+    return Object.assign(summary, { checks: [blocker], isBlocked: signature !== undefined });
+  if (facts.signing === 'none' && Object.keys(receipt.signed).length > 0) summary.checks = [NO_SIGNATURE];
   if (!tried) return summary;
   summary.attempt = tried;
   summary.signatureAt = signature?.at;
-  // A faulty writer's copies and anchors are of its own bytes, so they differ from ours for no fault of the file.
-  if (tried.faultyWriter) summary.checks = summary.checks.filter(({ code }) => code !== 'outer_copies');
+  // Copies and anchors are of the bytes that were signed, so comparing them with other bytes would only repeat that.
+  if (tried.overOtherBytes) summary.checks = summary.checks.filter(({ code }) => code !== 'outer_copies');
   else if (anchors) {
     const { checks, provenTime } = checkAnchors(anchors, context.time, context.now);
     summary.checks = summary.checks.concat(checks);

@@ -3,11 +3,15 @@ import { dirname, join, resolve } from 'node:path';
 import { decodeUtf8 } from '../bytes';
 import { uniqueBy } from '../collections';
 import type { PublicKey } from '../keys/key';
-import { readKeyFile } from '../keys/keyFile';
+import { KEY_FILE_LAYOUTS } from '../formats';
+import { readRecord } from '../formats/readRecord';
+import { tryParseJson } from '../json/parse';
+import { keyMembersOf, parseKeyFile } from '../keys/keyFile';
 import { InputError, LIMITS } from '../limits';
 import { entriesOf } from '../sources/folder';
 import { fileSource, readRange, unlessUnreadable, type Source } from '../sources/source';
-import { headOf, isUtf16, resemblesKeyFile } from './quickTests';
+import { headOf, isUtf16 } from './quickTests';
+import { hasSignatureMember, memberPattern } from './signatureMembers';
 
 export const SAVE_AS_UTF8 = 'it is UTF-16 text, as Windows PowerShell writes by default. Save it as UTF-8';
 
@@ -22,13 +26,23 @@ export function readText(source: Source): string {
 
 const LARGEST_CARRIED = 32 * 1024 * 1024;
 
-/** Empty for anything but a key file. */
+const KEY_MEMBER = new RegExp(memberPattern(['keys', 'kty', ...keyMembersOf(KEY_FILE_LAYOUTS)].join('|')));
+const LARGEST_BARE = 8 * 1024;
+
+export function readKeyFile(text: string): PublicKey[] {
+  return parseKeyFile(text, KEY_FILE_LAYOUTS);
+}
+
+/** Empty unless the file holds keys and their descriptions, and nothing that is or may be evidence. */
 export function keysOf(source: Source, head?: Buffer): PublicKey[] {
   return unlessUnreadable([], () => {
-    if (source.size > LARGEST_CARRIED || !resemblesKeyFile((head ?? headOf(source)).toString('latin1'))) return [];
-    // The head is not enough: a pack can start with its keys.
+    const start = (head ?? headOf(source)).toString('latin1');
+    const mayBeKeys = KEY_MEMBER.test(start) || (source.size <= LARGEST_BARE && !/[{[]/.test(start));
+    if (source.size > LARGEST_CARRIED || !mayBeKeys || hasSignatureMember(start)) return [];
     const text = readText(source);
-    return resemblesKeyFile(text) ? readKeyFile(text) : [];
+    if (hasSignatureMember(text) || text.includes('"receipts"')) return [];
+    const document = tryParseJson(text);
+    return document && readRecord(document, 0)?.kind === 'receipt' ? [] : readKeyFile(text);
   });
 }
 

@@ -1,95 +1,127 @@
-// Decides which records count as receipts, and which files are only companions or responses.
-import type { Entry, EvidenceFile, FileCheck, Origin, Part, Reading } from '../model/evidence';
-import type { CortexFact } from '../traces/cortex';
-import type { Disclosure } from '../model/receipt';
-import { note, unchecked } from '../model/verdict';
+// The one classifier. It gives a file its role from what its records turned out to be, and fails closed.
+import type { EvidenceFile, InputFile, NonReceipt, Part, Resemblance } from '../model/evidence';
+import type { ReceiptFacts } from '../model/receipt';
+import { Pace } from '../pace';
+import { LineCounter } from '../sources/lines';
+import { scanSections, type Span } from '../sources/scan';
+import { causeOf, Reader, type Source } from '../sources/source';
+import { toPart } from './containers';
 import { describePlace } from './locate';
+import { parseRecord } from './parseRecord';
+import { headOf, isErrorPage, isOwnReport, startsAsJson } from './quickTests';
 
-export type Role = 'receipts' | 'companion' | 'other';
+/**
+ * `trace`: unsigned records that tell of calls. `bound`: a signed digest matches it, whatever it looks like.
+ * `suspect`: it might hold receipts and was not read, so it counts against the verdict.
+ */
+export type FileRole = 'receipts' | 'trace' | 'keys' | 'report' | 'bound' | 'suspect' | 'other';
 
-export interface Sorted {
-  entries: Entry[];
-  /** Unsigned records in files of their own, which do not lower the verdict of the receipts beside them. */
-  companions: Entry[];
-  facts: { fact: CortexFact; origin: Origin }[];
-  disclosures: { disclosure: Disclosure; origin: Origin }[];
-  checks: FileCheck[];
-  /** Files that are not even JSON, where there is nothing else. */
-  failures: string[];
+export interface Classification {
+  role: FileRole;
+  /** For a suspect file, as a clause. Absent where its unread records say why. */
+  problem?: string;
+  /** It is whole JSON, though no evidence. */
+  isJson?: boolean;
 }
 
-export function readingsOf({ parts }: EvidenceFile): Reading[] {
-  return parts.flatMap((part) => part.readings).filter((reading) => reading !== undefined);
+export type ClassifiedFile = InputFile & Classification;
+
+type Found = NonReceipt | { kind: 'receipt'; summary: Pick<ReceiptFacts, 'signing'> };
+
+/** A file whose records have been looked at. */
+interface Examined extends Pick<InputFile, 'source' | 'isNamed' | 'keys' | 'problem'> {
+  parts: (Omit<Part, 'readings'> & { readings: (Found | undefined)[] })[];
 }
 
-export function roleOf(file: EvidenceFile): Role {
-  const readings = readingsOf(file);
-  const counts = (reading: Reading): boolean =>
-    reading.kind === 'receipt'
-      ? reading.summary.signing !== 'companion'
-      : reading.kind === 'unread' && reading.resembles === 'receipt';
-  const isEvidence = ({ container }: Part): boolean =>
-    Boolean(container && (container.kind !== 'bundle' || container.problem));
-  if (readings.some(counts) || file.parts.some(isEvidence)) return 'receipts';
-  return readings.some((reading) => reading.kind !== 'unread') ? 'companion' : 'other';
+/** What the file is, unless a signed digest binds it. The rule is the same wherever the file was found. */
+export function classify(file: Examined): Classification {
+  if (file.problem) return { role: 'suspect', problem: file.problem };
+  if (file.keys) return { role: 'keys' };
+  const some = (test: (found: Found) => boolean): boolean =>
+    file.parts.some(({ readings }) => readings.some((found) => found !== undefined && test(found)));
+  const isClaimed = file.parts.some(({ container }) => container?.likelihood === 'certain' || container?.problem);
+  if (isClaimed || some((found) => found.kind === 'receipt' && found.summary.signing !== 'companion'))
+    return { role: 'receipts' };
+  if (some((found) => found.kind !== 'unread')) return { role: 'trace' };
+  if (some((found) => found.kind === 'unread' && found.resembles === 'receipt')) return { role: 'suspect' };
+  return classifyNonEvidence(file);
 }
 
-export function sortRecords(roles: ReadonlyMap<EvidenceFile, Role>): Sorted {
-  const sorted: Sorted = { entries: [], companions: [], facts: [], disclosures: [], checks: [], failures: [] };
-  const hasReceipts = [...roles.values()].includes('receipts');
-  const hasEvidence = hasReceipts || [...roles.values()].includes('companion');
-  for (const [file, role] of roles) {
-    if (role === 'other') {
-      if (!file.isMember) describeOther(file, hasEvidence, sorted);
-      continue;
-    }
-    const counted = role === 'receipts' || !hasReceipts ? sorted.entries : sorted.companions;
-    let ordinal = 0;
-    for (const part of file.parts) {
-      part.spans.forEach(({ start, end }, index) => {
-        const reading = part.readings[index] as Reading;
-        const { hash } = reading;
-        const origin = { file, start, end, hash };
-        if (reading.kind === 'activity') {
-          reading.facts.forEach((fact, at) =>
-            sorted.facts.push({ fact, origin: reading.offsets ? { ...origin, offset: reading.offsets[at] } : origin }),
-          );
-        } else if (reading.kind === 'disclosures') {
-          for (const disclosure of reading.disclosures) sorted.disclosures.push({ disclosure, origin });
-        } else {
-          const [summary, checks] = reading.kind === 'receipt' ? [reading.summary, []] : [undefined, [reading.check]];
-          counted.push({
-            file,
-            start,
-            end,
-            hash,
-            part,
-            ordinal,
-            summary,
-            signer: undefined,
-            checks,
-            verdict: summary ? 'unsigned' : 'unverifiable',
-          });
-        }
-        ordinal++;
-      });
-    }
+function classifyNonEvidence(file: Examined): Classification {
+  const { source, isNamed, parts } = file;
+  const head = headOf(source);
+  if (isOwnReport(source, head)) return { role: 'report' };
+  const suspect = (problem: string): Classification => ({ role: 'suspect', problem });
+  if (!startsAsJson(head.toString('latin1'))) {
+    if (isNamed && source.size === head.length && head.toString().trim() === '') return suspect('it is empty');
+    return isNamed && isErrorPage(head) ? suspect('it is a server’s error page, not JSON') : { role: 'other' };
   }
-  return sorted;
+  const broken = firstUnread(file, ['damaged', 'text']);
+  if (broken) {
+    const place = describePlace(
+      { file: file as EvidenceFile, ...broken.span },
+      broken.found.check.at,
+      new LineCounter(source),
+    );
+    return suspect(`at ${place}, ${broken.found.check.message.replace(/^It/, 'it').slice(0, -1)}`);
+  }
+  if (parts.some(({ damagedAt }) => damagedAt !== undefined))
+    return suspect('it starts as JSON, but is cut short or damaged');
+  if (isNamed && firstUnread(file, ['error']))
+    return { ...suspect('it is an error reply from a server'), isJson: true };
+  return { role: 'other', isJson: true };
 }
 
-/** A file that the user named, and that holds no evidence. */
-function describeOther(file: EvidenceFile, hasEvidence: boolean, { checks, failures }: Sorted): void {
-  const unread = readingsOf(file).filter((reading) => reading.kind === 'unread');
-  const telling = unread.find(({ resembles }) => resembles === 'suspect' || resembles === 'damaged');
-  const first = telling ?? unread[0];
-  const span = file.parts.flatMap((part) => part.spans)[first ? unread.indexOf(first) : 0];
-  const origin = { file, start: span?.start ?? 0, end: span?.end ?? 0 };
-  const isText = unread.some(({ resembles }) => resembles === 'text');
-  if (!first) checks.push({ ...unchecked('format', `${file.label} holds no receipts: its list is empty.`), origin });
-  else if (hasEvidence && !telling) checks.push({ ...note('format', `${file.label} holds no receipts.`), origin });
-  else if (!hasEvidence && isText) failures.push(`${file.label} cannot be read: it is not JSON.`);
-  else if (!hasEvidence && first.resembles === 'damaged') {
-    failures.push(`${file.label} cannot be read, at ${describePlace(origin, first.check.at)}. ${first.check.message}`);
-  } else checks.push({ ...first.check, message: `${file.label}: ${first.check.message}`, origin });
+function firstUnread({ parts }: Examined, kinds: Resemblance[]) {
+  for (const { readings, spans } of parts) {
+    const at = readings.findIndex((found) => found?.kind === 'unread' && kinds.includes(found.resembles));
+    if (at >= 0) return { found: readings[at] as Extract<Found, { kind: 'unread' }>, span: spans[at] as Span };
+  }
+  return undefined;
+}
+
+/**
+ * Classifies a file without checking a signature, or keeping its records. With `firstRecords` it is only a guess,
+ * good enough to choose which question to ask the user.
+ */
+export async function classifyUnchecked(
+  file: Omit<Examined, 'parts'>,
+  firstRecords = Infinity,
+): Promise<Classification> {
+  const { source } = file;
+  try {
+    const sections = await scanSections(source, new Pace());
+    const held = { bytes: 0, values: 0 };
+    const parts = sections
+      .slice(0, firstRecords)
+      .map((section) => tellingRecordsOf(source, toPart(source, section, held), firstRecords));
+    const classified = classify({ ...file, parts });
+    const unread = classified.role === 'suspect' && firstUnread({ ...file, parts }, ['receipt']);
+    return unread
+      ? { role: 'suspect', problem: unread.found.check.message.replace(/^It/, 'it').slice(0, -1) }
+      : classified;
+  } catch (error) {
+    return { role: 'suspect', problem: causeOf(error) };
+  }
+}
+
+/** The first record of each kind, which is all that `classify` asks about. */
+function tellingRecordsOf(source: Source, part: Part, most: number): Examined['parts'][number] {
+  const setting = { isContained: part.container !== undefined, now: Date.now() };
+  const firsts = new Map<string, { span: Span; found: Found }>();
+  const reader = new Reader(source);
+  try {
+    for (const span of part.spans.slice(0, most)) {
+      const { content } = parseRecord(reader, span, setting);
+      const found: Found =
+        content.kind === 'receipt' ? { kind: 'receipt', summary: content.receipts[0].facts } : content;
+      const kind =
+        found.kind === 'receipt' ? found.summary.signing : found.kind === 'unread' ? found.resembles : found.kind;
+      if (!firsts.has(kind)) firsts.set(kind, { span, found });
+    }
+  } finally {
+    reader.close();
+  }
+  const kept = [...firsts.values()];
+  return { ...part, spans: kept.map(({ span }) => span), readings: kept.map(({ found }) => found) };
 }

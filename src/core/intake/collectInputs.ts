@@ -1,17 +1,18 @@
-import { resolve } from 'node:path';
-import type { EvidenceFile, FileCheck, Part } from '../model/evidence';
+// Opens every input, and splits the files that may hold evidence into records. Nothing is checked yet.
+import { join, resolve } from 'node:path';
 import { uniqueBy } from '../collections';
 import type { PublicKey } from '../keys/key';
-import { InputError, LIMITS } from '../limits';
+import { inMiB, InputError, LIMITS } from '../limits';
+import type { EvidenceFile, FileCheck, InputFile, Part } from '../model/evidence';
 import type { Pace } from '../pace';
 import { scanSections } from '../sources/scan';
 import { causeOf, pathOf, textSource, type Source } from '../sources/source';
 import { formatCount } from '../text/visible';
-import { note } from '../model/verdict';
 import { keysBeside, keysOf, SAVE_AS_UTF8 } from './carriedKeys';
-import { labelOf, type Input, type Opened, type Opener } from './inputs';
 import { hold, toPart, type Held } from './containers';
-import { headOf, isOwnReport, isStream, isUtf16, mayHoldEvidence, packagingOf } from './quickTests';
+import { labelOf, type Input, type Opened, type Opener } from './inputs';
+import { distinctLabels } from './labels';
+import { headOf, isOwnReport, isStream, isUtf16, mayHoldEvidence } from './quickTests';
 
 export interface Request {
   inputs: Input[];
@@ -20,32 +21,27 @@ export interface Request {
   pasted?: string;
   /** Expected chain heads. */
   heads?: string[];
+  /** The user called the evidence an excerpt. */
+  allowGaps?: boolean;
 }
 
-export interface Failure {
-  /** Why it could not be read, as a sentence. */
-  message: string;
-  /** For a file among others, which may yet prove to be a response. */
-  member?: Source;
-}
-
-export interface Gathered {
+export interface Collected {
+  /** Every file among the inputs, once. Those that were split into records are also in `files`. */
+  all: InputFile[];
   files: EvidenceFile[];
-  /** Files that were supplied as responses, or that lie among the evidence and are nothing else. */
-  responses: Source[];
-  keyFiles: { source: Source; keys: PublicKey[]; isMember: boolean }[];
-  /** This tool's own reports, found among the evidence. */
-  reports: Source[];
+  /** The files that the user supplied as responses. */
+  responses: InputFile[];
+  /** Keys that came with the evidence, or lie beside it. */
   carried: PublicKey[];
   /** The files that the user named, archives included. */
   named: Source[];
-  /** The paths of named files that also lie in a named folder. */
-  namedMembers: Set<string | undefined>;
-  checks: FileCheck[];
   /** The folders that were listed. */
   folders: string[];
-  failures: Failure[];
-  responseFailures: Failure[];
+  /** What is wrong with a folder or archive as a whole. */
+  checks: FileCheck[];
+  /** A sentence for each input that could not be opened. */
+  failures: string[];
+  responseFailures: string[];
 }
 
 export interface Surroundings {
@@ -58,140 +54,136 @@ export interface Surroundings {
   onScan(bytes: number): void;
 }
 
-/** Finds the records in every input, and the keys that come with them. Nothing is checked yet. */
-export async function gather(request: Request, surroundings: Surroundings): Promise<Gathered> {
-  const namedPaths = new Set(request.inputs.flatMap((input) => ('path' in input ? resolve(input.path) : [])));
-  const gatherer = new Gatherer(surroundings, namedPaths);
-  const distinct = (inputs: Input[]): Input[] =>
-    uniqueBy(inputs, (input) => ('path' in input ? resolve(input.path) : input));
-  for (const input of distinct(request.inputs)) await gatherer.addInput(input);
-  for (const input of distinct(request.responses ?? [])) await gatherer.addResponses(input);
-  if (request.pasted !== undefined) gatherer.addWhole(textSource('Selected text', request.pasted), 'pasted', false);
-  const { found } = gatherer;
-  const paths = request.inputs.flatMap((input) => ('path' in input ? [] : (input.beside ?? [])));
-  found.carried = found.carried.concat(keysBeside([...paths, ...gatherer.paths]));
-  found.responses = uniqueBy(found.responses, (source) => pathOf(source) ?? source);
-  return found;
+export async function collectInputs(request: Request, surroundings: Surroundings): Promise<Collected> {
+  surroundings.opener.restart();
+  const evidence = await openAll(request.inputs, surroundings);
+  const supplied = await openAll(request.responses ?? [], surroundings);
+  const [unread, responses] = [filesIn(evidence.opened), filesIn(supplied.opened)];
+  const splitter = new Splitter(surroundings);
+  const all: InputFile[] = [];
+  for (const file of unread) {
+    all.push(await splitter.split(file));
+    if (surroundings.pace.due) await surroundings.pace.rest();
+  }
+  if (request.pasted !== undefined) {
+    all.push(
+      splitter.whole(
+        { source: textSource('Selected text', request.pasted), label: 'Selected text', isNamed: true },
+        'pasted',
+      ),
+    );
+  }
+  const { files } = splitter;
+  const neighbours = evidence.opened.flatMap(
+    ({ input, source }) => ('path' in input ? source && input.path : input.beside) ?? [],
+  );
+  const opened = [...evidence.opened, ...supplied.opened];
+  return {
+    all,
+    files,
+    responses,
+    carried: [
+      ...all.flatMap(({ keys = [] }) => keys),
+      ...files.flatMap(({ parts }) => parts.flatMap(({ container }) => container?.keys ?? [])),
+      ...keysBeside(neighbours),
+    ],
+    named: evidence.opened.flatMap(({ source }) => source ?? []),
+    folders: opened.flatMap(({ folders = [] }) => folders),
+    checks: opened.flatMap(({ checks }) => checks),
+    failures: evidence.failures,
+    responseFailures: supplied.failures,
+  };
 }
 
-class Gatherer {
-  readonly found: Gathered = {
-    files: [],
-    responses: [],
-    keyFiles: [],
-    reports: [],
-    carried: [],
-    named: [],
-    namedMembers: new Set(),
-    folders: [],
-    checks: [],
-    failures: [],
-    responseFailures: [],
-  };
-  /** The named files whose neighbours may be key files. */
-  readonly paths: string[] = [];
-  private readonly seen = new Set<string | Source>();
+type OpenedInput = Opened & { input: Input };
+
+async function openAll(inputs: readonly Input[], { opener, pace, signal }: Surroundings) {
+  const [opened, failures] = [[] as OpenedInput[], [] as string[]];
+  for (const input of uniqueBy(inputs, (input) => ('path' in input ? resolve(input.path) : input))) {
+    try {
+      opened.push({ ...(await opener.open(input, pace, signal)), input });
+    } catch (error) {
+      failures.push(`${labelOf(input)} cannot be read: ${causeOf(error)}.`);
+    }
+  }
+  return { opened, failures };
+}
+
+/** A file can be named, and also lie in a folder that is. It is listed once, as named. */
+function filesIn(opened: readonly OpenedInput[]): InputFile[] {
+  const stepsIn = (path: string): number => path.split(/[\\/]+/).filter((step) => step && step !== '.').length;
+  const found = opened.flatMap(({ input, source, members }) => {
+    if (!members) return source ? { source, isNamed: true, depth: 1 } : [];
+    const outside = stepsIn(source?.name ?? ('path' in input ? join(input.path) : '')) - (source ? 1 : 0);
+    return members.map((member) => ({
+      source: member,
+      isNamed: false,
+      depth: Math.max(1, stepsIn(member.name) - outside),
+    }));
+  });
+  const named = new Set(found.flatMap(({ source, isNamed }) => (isNamed ? (pathOf(source) ?? source) : [])));
+  const distinct = uniqueBy(found, ({ source }) => pathOf(source) ?? source);
+  const labels = distinctLabels(distinct.map(({ source, depth }) => ({ path: pathOf(source) ?? source.name, depth })));
+  return distinct.map(({ source }, at) => ({
+    source,
+    label: labels[at] as string,
+    isNamed: named.has(pathOf(source) ?? source),
+  }));
+}
+
+/** Keeps the files within the limits that they share. */
+class Splitter {
+  readonly files: EvidenceFile[] = [];
   private readonly held: Held = { bytes: 0, values: 0 };
   private records = 0;
 
-  constructor(
-    private readonly surroundings: Surroundings,
-    private readonly namedPaths: ReadonlySet<string | undefined>,
-  ) {}
+  constructor(private readonly surroundings: Surroundings) {}
 
-  async addInput(input: Input): Promise<void> {
-    const { pace } = this.surroundings;
-    await this.attempt(input, this.found.failures, async () => {
-      const { source, members } = await this.open(input);
-      if (source) this.found.named.push(source);
-      if (source && 'path' in input) this.paths.push(input.path);
-      if (source && !members) await this.addFile(source, false);
-      for (const member of members ?? []) {
-        // More is asked of a named file, so one that also lies in a named folder is read in its own turn.
-        if (this.namedPaths.has(pathOf(member))) this.found.namedMembers.add(pathOf(member));
-        else await this.attempt(member, this.found.failures, () => this.addFile(member, true));
-        if (pace.due) await pace.rest();
-      }
-    });
-  }
-
-  async addResponses(input: Input): Promise<void> {
-    await this.attempt(input, this.found.responseFailures, async () => {
-      const { source, members } = await this.open(input);
-      for (const response of members ?? (source ? [source] : [])) this.found.responses.push(response);
-    });
-  }
-
-  addWhole(source: Source, syntax: Part['syntax'], isMember: boolean): void {
-    const part: Part = { layout: 'sequence', syntax, spans: [{ start: 0, end: source.size }], readings: [undefined] };
-    this.add(source, isMember, [part]);
-  }
-
-  private async open(input: Input): Promise<Opened> {
-    const { opener, pace, signal } = this.surroundings;
-    const opened = await opener.open(input, pace, signal);
-    this.found.checks.push(...opened.checks);
-    for (const folder of opened.folders ?? []) this.found.folders.push(folder);
-    return opened;
-  }
-
-  private async attempt(input: Input | Source, failures: Failure[], work: () => Promise<void>): Promise<void> {
+  async split(file: InputFile): Promise<InputFile> {
     try {
-      await work();
+      return await this.read(file);
     } catch (error) {
-      failures.push({
-        message: `${labelOf(input)} cannot be read: ${causeOf(error)}.`,
-        member: 'store' in input ? input : undefined,
-      });
+      return { ...file, problem: causeOf(error) };
     }
   }
 
-  private async addFile(source: Source, isMember: boolean): Promise<void> {
-    // A folder can be named, and also lie in one that is.
-    if (this.seen.size === this.seen.add(pathOf(source) ?? source).size) return;
+  whole(file: InputFile, syntax: Part['syntax']): EvidenceFile {
+    return this.add(file, [
+      { layout: 'sequence', syntax, spans: [{ start: 0, end: file.source.size }], readings: [undefined] },
+    ]);
+  }
+
+  private async read(file: InputFile): Promise<InputFile> {
+    const { source } = file;
+    if (source.problem) throw new InputError(source.problem);
     const earlier = this.surroundings.earlier.get(source.name);
     if (earlier?.source.stamp === source.stamp) {
       for (const { container } of earlier.parts) hold(container, this.held);
-      return this.add(source, isMember, earlier.parts);
+      return this.add(file, earlier.parts);
     }
     const head = headOf(source);
     const keys = keysOf(source, head);
-    if (keys.length > 0) {
-      this.found.keyFiles.push({ source, keys, isMember });
-      return this.carry(keys);
-    }
-    if (isMember && isOwnReport(source, head)) return void this.found.reports.push(source);
-    const packaging = packagingOf(head);
-    if (isMember && packaging) {
-      const message = `${labelOf(source)} is an archive among other files, and was not unpacked.`;
-      this.found.checks.push(note('file', message, undefined, 'Open it by itself.'));
-    }
-    if (isMember && (packaging || !mayHoldEvidence(source, head))) return void this.found.responses.push(source);
-    if (source.size > LIMITS.fileBytes) throw new InputError('it is larger than the limit of 4 GiB');
-    if (packaging) throw new InputError('it is a zip archive. Unpack it, and open the folder');
+    if (keys.length > 0) return { ...file, keys };
+    if (source.size > LIMITS.fileBytes)
+      throw new InputError(`it is larger than the limit of ${inMiB(LIMITS.fileBytes)}`);
+    if (isOwnReport(source, head) || !mayHoldEvidence(source, head)) return file;
     if (isUtf16(head)) throw new InputError(SAVE_AS_UTF8);
-    if (isStream(head)) return this.addWhole(source, 'stream', isMember);
+    if (isStream(head)) return this.whole(file, 'stream');
     this.surroundings.onScan(source.size);
     const sections = await scanSections(source, this.surroundings.pace);
-    if (sections.length === 0) throw new InputError('it is empty');
-    this.add(
-      source,
-      isMember,
+    return this.add(
+      file,
       sections.map((section) => toPart(source, section, this.held)),
     );
   }
 
-  private add(source: Source, isMember: boolean, parts: Part[]): void {
+  private add(file: InputFile, parts: Part[]): EvidenceFile {
     const records = parts.reduce((sum, part) => sum + part.spans.length, this.records);
     if (records > LIMITS.items)
       throw new InputError(`with it, there are more than the limit of ${formatCount(LIMITS.items)} records`);
     this.records = records;
-    const { files } = this.found;
-    files.push({ index: files.length, label: labelOf(source), source, isMember, parts });
-    for (const { container } of parts) this.carry(container?.keys ?? []);
-  }
-
-  private carry(keys: readonly PublicKey[]): void {
-    for (const key of keys) this.found.carried.push(key);
+    const added = { ...file, index: this.files.length, parts };
+    this.files.push(added);
+    return added;
   }
 }

@@ -1,11 +1,16 @@
 import type { Part } from '../model/evidence';
-import { readContainer, type Container } from '../formats/container';
-import { JsonError, parseJson } from '../json/parse';
-import { LIMITS } from '../limits';
+import { CONTAINERS, KEY_FILE_LAYOUTS } from '../formats';
+import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../formats/common/ambiguity';
+import { membersOf, type JsonObject } from '../json/value';
+import { keysIn, keysListedIn } from '../keys/keyFile';
+import type { Container } from '../model/container';
+import { JsonError, parseJson, type JsonDocument } from '../json/parse';
+import { inMiB, LIMITS } from '../limits';
 import type { Section } from '../sources/scan';
 import type { Source } from '../sources/source';
 import { readWrapper } from '../sources/wrapper';
-import { unchecked } from '../model/verdict';
+import { unchecked, type Check } from '../model/verdict';
+import { hasSignatureValue } from './signatureMembers';
 
 /** What the containers read so far take up. They all stay in memory, so they share one limit. */
 export type Held = Container['size'];
@@ -26,7 +31,6 @@ function containerOf(source: Source, { wrapper }: Section, held: Held): Containe
   if (!wrapper) return undefined;
   const { before, after } = wrapper;
   const unreadable = (cause: string, offset?: number): Container => ({
-    kind: 'bundle',
     members: {},
     keys: [],
     size: { bytes: 0, values: 0 },
@@ -37,9 +41,9 @@ function containerOf(source: Source, { wrapper }: Section, held: Held): Containe
     ),
   });
   const bytes = before.end - before.start + after.end - after.start;
-  if (bytes > LIMITS.documentBytes) return unreadable('it is past the limit of 256 MiB');
+  if (bytes > LIMITS.documentBytes) return unreadable(`it is past the limit of ${inMiB(LIMITS.documentBytes)}`);
   if (held.bytes + bytes > LIMITS.containerBytes)
-    return unreadable('with the other packs, it is past the limit of 1 GiB');
+    return unreadable(`with the other packs, it is past the limit of ${inMiB(LIMITS.containerBytes)}`);
   const { text } = readWrapper(source, wrapper) ?? {};
   if (text === undefined) return unreadable('it is not UTF-8 text');
   try {
@@ -48,4 +52,29 @@ function containerOf(source: Source, { wrapper }: Section, held: Held): Containe
     if (error instanceof JsonError) return unreadable(error.message, error.offset);
     throw error;
   }
+}
+
+function readContainer(document: JsonDocument): Container {
+  const members = membersOf(document.value);
+  const claims = CONTAINERS.map(({ kind, detect }) => ({ kind, likelihood: detect(members) }));
+  const claim =
+    claims.find(({ likelihood }) => likelihood === 'certain') ?? claims.find(({ likelihood }) => likelihood);
+  return {
+    ...claim,
+    members,
+    keys: keysIn(keysListedIn(members, KEY_FILE_LAYOUTS) ?? [], KEY_FILE_LAYOUTS),
+    size: { bytes: document.text.length, values: document.values },
+    problem:
+      findRepeatedMember(document) ??
+      findAmbiguousValue(document, members, [], keepsItsDigits) ??
+      findSignatureAround(members, claim?.likelihood === 'certain' ? undefined : document.text),
+  };
+}
+
+/** Only the list is checked, so a receipt around it could otherwise borrow the verdict of those that it lists. */
+function findSignatureAround(members: JsonObject, unclaimedText = ''): Check | undefined {
+  const name = ['payload', 'message_b64', 'signature_b64', 'signature'].find((name) => members[name] != null);
+  if (!name && !hasSignatureValue(unclaimedText)) return undefined;
+  const message = `Around its list of receipts it has a ${name ?? 'signature'} of its own, which is not checked.`;
+  return unchecked('format', message, name ? [name] : []);
 }

@@ -1,7 +1,7 @@
 import { decodeUtf8, sha256Hex } from '../bytes';
-import type { Origin } from '../model/evidence';
+import type { EvidenceRecord, Origin } from '../model/evidence';
 import type { Receipt } from '../model/receipt';
-import { readRecord } from '../formats/record';
+import { readRecord } from '../formats/readRecord';
 import { tryParseJson } from '../json/parse';
 import { LIMITS } from '../limits';
 import { readRange, unlessUnreadable } from '../sources/source';
@@ -13,8 +13,10 @@ export function rereadText({ file, start, end, hash }: Origin): string | undefin
   return bytes && (hash === undefined || sha256Hex(bytes) === hash) ? decodeUtf8(bytes) : undefined;
 }
 
-export function rereadReceipt(origin: Origin): Receipt | undefined {
-  const document = tryParseJson(rereadText(origin));
+export function rereadReceipt(record: EvidenceRecord): Receipt | undefined {
+  const document = tryParseJson(rereadText(record));
   const content = document && readRecord(document, Date.now());
-  return content?.kind === 'receipt' ? content.receipt : undefined;
+  return content?.kind === 'receipt'
+    ? content.receipts.find(({ facts }) => facts.format === record.summary?.format)
+    : undefined;
 }

@@ -1,8 +1,7 @@
 import { readAuthorities, readBlockHeaders } from '../anchors/timeSources';
-import { readKeyFile } from '../keys/keyFile';
 import { InputError, LIMITS } from '../limits';
 import { causeOf, readRange, type Source } from '../sources/source';
-import { readText } from './carriedKeys';
+import { readKeyFile, readText } from './carriedKeys';
 import { labelOf, sourceOf } from './inputs';
 import type { Trust } from '../inspection/inspector';
 import { headOf } from './quickTests';

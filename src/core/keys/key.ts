@@ -39,7 +39,7 @@ export interface PublicKey extends KeyDetails {
   bytes: Uint8Array;
   /** SHA-256 of `bytes`, in hex. */
   fingerprint: string;
-  /** RFC 7638, written as Asqav writes it. */
+  /** RFC 7638, as `sha256:` and hex. */
   thumbprint: string;
 }
 
@@ -66,10 +66,10 @@ export function toJwk({ algorithm, bytes }: Pick<PublicKey, 'algorithm' | 'bytes
   return { crv: 'P-256', kty: 'EC', x: encode(1, 33), y: encode(33) };
 }
 
-/** `protect-mcp init` calls every key `generated`, and Asqav's envelopes use the organization's id as `kid`. */
+/** A `kid` that names this key alone. Some key files use one placeholder for every key, or the owner's id. */
 export function ownKid({ kid, agent, organization, issuer }: KeyDetails): string | undefined {
-  const namesOrganization = sameId(kid, organization) || (sameId(kid, issuer) && (isUuid(kid) || agent !== undefined));
-  return kid === 'generated' || namesOrganization ? undefined : kid;
+  const namesOwner = sameId(kid, organization) || (sameId(kid, issuer) && (isUuid(kid) || agent !== undefined));
+  return kid === 'generated' || namesOwner ? undefined : kid;
 }
 
 /** The same for two records that say the same of one key. The fingerprint stands for the bytes. */

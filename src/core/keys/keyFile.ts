@@ -5,15 +5,36 @@ import { InputError } from '../limits';
 import { ALGORITHMS, algorithmNamed, createKey, type KeyDetails, type PublicKey } from './key';
 import { isUsable } from './signatures';
 
+/** How one format's key files depart from a JWK Set. */
+export interface KeyFileLayout {
+  /** Further members that hold a public key as text. */
+  keyMembers?: readonly string[];
+  /** Where its containers list their keys. */
+  listIn?(members: JsonObject): Json | undefined;
+  needsStatus?(entry: JsonObject): boolean;
+  /** For a key file that is not JSON. */
+  readText?(text: string): Uint8Array | undefined;
+}
+
+type Layouts = readonly KeyFileLayout[];
+
+export function keyMembersOf(layouts: Layouts): string[] {
+  return ['public_key', 'public_key_hex', 'pub', ...layouts.flatMap(({ keyMembers = [] }) => keyMembers)];
+}
+
 /** Reads public members only, and no message repeats any of the text: the file may hold a private key. */
-export function readKeyFile(text: string): PublicKey[] {
-  const bare = createKey(decodeHex(text.trim()));
-  if (bare) return [bare];
+export function parseKeyFile(text: string, layouts: Layouts): PublicKey[] {
+  const blocks = text.match(/-----BEGIN PUBLIC KEY-----[^-]+-----END/g) ?? [text.trim()];
+  const spellings = /^\s*[{[]/.test(text)
+    ? []
+    : [...blocks.map(decodeKey), ...layouts.map(({ readText }) => readText?.(text))];
+  const bare = spellings.flatMap((bytes) => createKey(bytes) ?? []).filter(isUsable);
+  if (bare.length > 0) return bare;
   let keys: PublicKey[];
   try {
     const document = parseJson(text);
     if (document.hasDuplicates) throw new InputError('it repeats a member name, so it can be read in two ways');
-    keys = keysIn(document.value);
+    keys = keysIn(document.value, layouts);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw new InputError(`it is not JSON (${error.message} on line ${text.slice(0, error.offset).split('\n').length})`);
@@ -23,26 +44,29 @@ export function readKeyFile(text: string): PublicKey[] {
 }
 
 /** The keys of a key set, a single key, a pack or a bundle. */
-export function keysIn(value: Json | undefined): PublicKey[] {
-  const { keys, jwks, verification } = membersOf(value);
-  const listed = Array.isArray(value) ? value : (keys ?? membersOf(jwks).keys ?? membersOf(verification).signing_keys);
-  return (listed === undefined ? [value] : itemsOf(listed)).filter(isObject).flatMap((entry) => readKey(entry) ?? []);
+export function keysIn(value: Json | undefined, layouts: Layouts): PublicKey[] {
+  const members = membersOf(value);
+  const listed = Array.isArray(value) ? value : (members.keys ?? keysListedIn(members, layouts));
+  const entries = listed === undefined ? [value] : itemsOf(listed);
+  return entries.filter(isObject).flatMap((entry) => readKey(entry, layouts) ?? []);
 }
 
-function readKey(entry: JsonObject): PublicKey | undefined {
+export function keysListedIn(members: JsonObject, layouts: Layouts): Json | undefined {
+  return layouts.map(({ listIn }) => listIn?.(members)).find((list) => list != null);
+}
+
+function readKey(entry: JsonObject, layouts: Layouts): PublicKey | undefined {
   if (entry.signature !== undefined) return undefined;
-  const [key, ...copies] = spellingsOf(entry).map((bytes) => createKey(bytes, detailsOf(entry)));
+  const [key, ...copies] = spellingsOf(entry, layouts).map((bytes) => createKey(bytes, detailsOf(entry, layouts)));
   if (!key || copies.some((copy) => copy?.fingerprint !== key.fingerprint)) return undefined;
   const named = entry.crv === 'P-256' ? 'ES256' : (entry.crv ?? entry.alg ?? entry.algorithm ?? key.algorithm);
   return algorithmNamed(named) === key.algorithm && isUsable(key) ? key : undefined;
 }
 
-function spellingsOf(entry: JsonObject): (Uint8Array | undefined)[] {
+function spellingsOf(entry: JsonObject, layouts: Layouts): (Uint8Array | undefined)[] {
   const [x, y] = [decodeBase64(entry.x), decodeBase64(entry.y)];
   const point = x && y ? Buffer.concat([Buffer.of(4), x, y]) : x;
-  const texts = [entry.public_key, entry.pub, entry.publicKey, entry.publicKeyHex].flatMap(
-    (text) => textOf(text) ?? [],
-  );
+  const texts = keyMembersOf(layouts).flatMap((name) => textOf(entry[name]) ?? []);
   return [...texts.map(decodeKey), ...(point ? [point] : [])];
 }
 
@@ -53,28 +77,27 @@ const SPKI_PREFIXES = [
   [26, ALGORITHMS.ES256.keyBytes, '2a8648ce3d030107'],
 ] as const;
 
+/** PEM, or hex or base64 of the raw key or of its SubjectPublicKeyInfo. */
 export function decodeKey(text: unknown): Uint8Array | undefined {
   const pem = typeof text === 'string' ? /^\s*-----BEGIN PUBLIC KEY-----([^-]+)-----END/.exec(text) : null;
-  if (!pem) return decodeHex(text) ?? decodeBase64(text);
-  const der = Buffer.from(pem[1] ?? '', 'base64');
+  const der = pem ? Buffer.from(pem[1] ?? '', 'base64') : (decodeHex(text) ?? decodeBase64(text));
   const form = SPKI_PREFIXES.find(
-    ([prefix, length, oid]) => der.length === prefix + length && der.toString('hex', 0, prefix).includes(oid),
+    ([prefix, length, oid]) => der?.length === prefix + length && der.toString('hex', 0, prefix).includes(oid),
   );
-  return form && der.subarray(form[0]);
+  return form ? der?.subarray(form[0]) : pem ? undefined : der;
 }
 
-function detailsOf(entry: JsonObject): KeyDetails {
+function detailsOf(entry: JsonObject, layouts: Layouts): KeyDetails {
   // A value of the wrong type must not read as absent: that would clear a revocation or a window.
   const stated = (value: Json | undefined): string | undefined =>
     value == null ? undefined : typeof value === 'string' ? value : JSON.stringify(value);
-  const isDirectoryEntry = (entry.issuer_id ?? entry.org_id) != null && (entry.public_key ?? entry.pub) != null;
   const status = stated(entry.status)?.toLowerCase();
   return {
     kid: textOf(entry.kid),
     agent: textOf(entry.agent_id),
     issuer: textOf(entry.issuer_id) ?? textOf(entry.issuer),
     organization: textOf(entry.org_id),
-    status: status ?? (isDirectoryEntry ? 'unknown' : undefined),
+    status: status ?? (layouts.some(({ needsStatus }) => needsStatus?.(entry)) ? 'unknown' : undefined),
     revokedAt: stated(entry.revoked_at ?? (status === 'suspended' ? entry.suspended_at : undefined)),
     revocationReason: stated(entry.revocation_reason)?.toLowerCase(),
     validFrom: stated(entry.valid_from),

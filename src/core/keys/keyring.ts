@@ -3,6 +3,10 @@ import { ALGORITHM_NAMES, isWithdrawn, ownKid, recordId, type Algorithm, type Pu
 
 /** Who a receipt says signed it. Only `kid` and `algorithm` may lie outside the signed bytes. */
 export interface SignerClaim {
+  /** The id of the format that says how the rest binds a key. */
+  format: string;
+  /** Which of that format's kinds of receipt this is, where they bind keys differently. */
+  kind?: string;
   algorithm: Algorithm;
   kid?: string;
   agent?: string;
@@ -10,15 +14,9 @@ export interface SignerClaim {
   organization?: string;
   /** A signed name for the key itself. */
   keyName?: string;
-  /** In ACTA a receipt's issuer is a `kid`, and a key file's issuer is a display name. */
-  issuerIsKid?: boolean;
   thumbprint?: string;
   /** The fingerprint of a signed public key. */
   fingerprint?: string;
-  /** The one thing that ties the signed bytes to their signer, where they name no issuer. */
-  boundBy?: 'agent' | 'organization';
-  /** Where the issuer's keys can be had. Completes "Get it from …". */
-  keySource: string;
 }
 
 export interface KeyLists {

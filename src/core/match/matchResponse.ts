@@ -11,7 +11,6 @@ import type { Mismatch } from '../responses/mismatch';
 import { RAW_BYTES } from '../responses/textForms';
 import { pathOf, type Source } from '../sources/source';
 import { capitalised, cite, plural, visible } from '../text/visible';
-import { idOf } from '../timeline/items';
 import { guessableNote } from '../timeline/passages';
 import { firstProblem } from '../timeline/rows';
 import type { MatchAnswer, MatchedReceipt } from './view';
@@ -157,7 +156,7 @@ function describeMismatch({ digest, form, causes }: Mismatch, asked: readonly Cl
 }
 
 function receiptOf({ entry, ...claim }: Claim): MatchedReceipt {
-  const { summary, verdict, file, ordinal } = entry;
+  const { summary, verdict, file } = entry;
   const untrusted =
     verdict === 'self-consistent' ? 'Its key came with the evidence, and you have not trusted it.' : undefined;
   return {
@@ -168,7 +167,6 @@ function receiptOf({ entry, ...claim }: Claim): MatchedReceipt {
     verdict,
     problem: firstProblem(entry)?.message ?? untrusted,
     path: pathOf(file.source),
-    // Its id in a timeline of that file alone.
-    row: idOf({ file: { ...file, index: 0 }, ordinal }),
+    row: entry.id,
   };
 }

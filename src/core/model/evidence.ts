@@ -1,21 +1,21 @@
 // A body of evidence: what was read, and what the checks made of it.
 import type { ProvenTime } from '../anchors/model';
-import type { Container } from '../formats/container';
-import type { CortexFact } from '../traces/cortex';
-import type { Disclosure, ReceiptFacts } from './receipt';
 import type { JsonPath } from '../json/value';
+import type { PublicKey } from '../keys/key';
 import type { Section } from '../sources/scan';
 import type { ByteRange, Source } from '../sources/source';
 import type { Marks } from '../text/marked';
-import type { Check, Verdict } from './verdict';
 import type { Attempt } from '../verify/attempt';
 import type { Signer } from '../verify/signer';
+import type { Container } from './container';
+import type { ChainLink, Disclosure, ReceiptFacts } from './receipt';
+import type { Check, Verdict } from './verdict';
 
 /** What is kept of a receipt once its bytes have been checked. */
 export interface Summary extends ReceiptFacts {
   attempt?: Attempt;
-  /** Its signature was tried and excused. Another key might yet make it hold. */
-  isExcused?: boolean;
+  /** Its signature failed over bytes that may not be those signed. Another key might yet make it hold. */
+  isBlocked?: boolean;
   /** The checks that need nothing but the receipt. Receipts with the same results share one list. */
   checks: Check[];
   /** Where the receipt is inside its record, and where its signature is inside the receipt. */
@@ -28,20 +28,17 @@ export interface Summary extends ReceiptFacts {
   marks?: Marks;
 }
 
-/**
- * What a record that could not be read looks like. A `receipt` always counts. A `suspect` (an error reply, or an
- * unknown signed format) or `damaged` JSON may stand where evidence should be.
- * Other `json` and `text` are no evidence at all.
- */
-export type Resemblance = 'receipt' | 'suspect' | 'damaged' | 'json' | 'text';
+/** `receipt`: it may be one. `damaged`: broken JSON. `error`: a server's error reply. The rest are no evidence. */
+export type Resemblance = 'receipt' | 'damaged' | 'error' | 'json' | 'text';
 
-/** What one record turned out to be. `hash` is of its bytes. */
-export type Reading = { hash: string; merkleLeaf?: string } & (
-  | { kind: 'receipt'; summary: Summary }
-  | { kind: 'activity'; facts: CortexFact[]; offsets?: number[] }
+/** What a record is, where that is not a receipt. */
+export type NonReceipt =
+  | { kind: 'trace'; source: string; facts: unknown[]; offsets?: number[] }
   | { kind: 'disclosures'; disclosures: Disclosure[] }
-  | { kind: 'unread'; check: Check; resembles: Resemblance }
-);
+  | { kind: 'unread'; check: Check; resembles: Resemblance };
+
+/** What one record turned out to be. `hash` is of its bytes, and `leaf` of the form in which its container hashes it. */
+export type Reading = { hash: string; leaf?: string } & ({ kind: 'receipt'; summary: Summary } | NonReceipt);
 
 /** Records that stand together, with what was found of each. */
 export interface Part extends Section {
@@ -49,17 +46,25 @@ export interface Part extends Section {
   /** Set where its one record is not JSON. */
   syntax?: 'stream' | 'pasted';
   readings: (Reading | undefined)[];
-  /** For a pack whose sealed bytes could all be put together. */
+  /** For a container whose sealed bytes could all be put together. */
   sealed?: { digest: string; holds: boolean };
 }
 
-export interface EvidenceFile {
-  index: number;
+export interface InputFile {
   source: Source;
-  /** Its name without the folders, safe to show. */
+  /** The shortest path that tells it from the other files, safe to show. */
   label: string;
-  /** Found in a folder or archive, rather than named by the user. */
-  isMember: boolean;
+  /** The user named it, rather than a folder or archive that it is in. */
+  isNamed: boolean;
+  /** For a key file. */
+  keys?: PublicKey[];
+  /** Why it could not be read, as a clause. */
+  problem?: string;
+}
+
+/** A file that was split into records. */
+export interface EvidenceFile extends InputFile {
+  index: number;
   parts: Part[];
 }
 
@@ -70,29 +75,42 @@ export interface Origin extends ByteRange {
   offset?: number;
 }
 
-/** A receipt, or a record that stands where one should be. */
-export interface Entry extends Origin {
+/** A receipt, or a record that stands where one should be, before it is compared with the others. */
+export interface EvidenceRecord extends Origin {
   part: Part;
   /** Its position among the file's records, from 0. */
   ordinal: number;
+  /** Its position among all the evidence's records, which is also that of its entry. */
+  position: number;
   /** Absent where the record could not be read. */
   summary?: Summary;
   signer?: Signer;
-  /** The checks that involve other receipts, the key's history or the container. */
+  /** Why it could not be read, or else what its key's history says of it. */
   checks: Check[];
+}
+
+export type LinkedRecord = EvidenceRecord & { summary: { link: ChainLink } };
+
+/** A record with its verdict. Its `checks` now include those that involve other receipts and its container. */
+export interface Entry extends EvidenceRecord {
+  /** Follows from its content, so it is the same however the files are named or ordered. */
+  id: string;
   verdict: Verdict;
-  /** An earlier copy of the same receipt. */
+  /** An earlier copy of the same receipt, with the same verdict. */
   copyOf?: Entry;
   /** Values that other records supplied, and that the receipt is shown to commit to. */
   disclosures?: Disclosure[];
 }
+
+/** What a check between receipts found of one of them. */
+export type RecordCheck = [record: EvidenceRecord, check: Check];
 
 export interface FileCheck extends Check {
   /** The file concerned, and the record that `at` lies in. */
   origin?: Origin;
 }
 
-export function checksOf({ signer, summary, checks }: Entry): Check[] {
+export function checksOf({ signer, summary, checks }: EvidenceRecord): Check[] {
   const signature = signer?.checks.map((check) => ({ ...check, at: check.at ?? summary?.signatureAt })) ?? [];
   const all = [...signature, ...(summary?.checks ?? []), ...checks];
   const path = summary?.path;
@@ -100,53 +118,18 @@ export function checksOf({ signer, summary, checks }: Entry): Check[] {
 }
 
 export function signatureHolds({ summary }: Pick<Entry, 'summary'>): boolean {
-  return summary?.attempt?.heldBy !== undefined && !summary.attempt.faultyWriter;
+  return summary?.attempt?.heldBy !== undefined && !summary.attempt.overOtherBytes;
 }
 
-/** Whether the receipt's signed values can be laid at its signer's door. */
-export function isAuthentic({ signer }: Entry): boolean {
-  return signer?.standing === 'verified' || signer?.standing === 'self-consistent';
+export function isLinked(record: EvidenceRecord): record is LinkedRecord {
+  return record.summary?.link !== undefined;
 }
 
-/** Anyone can sign under a key of their own, or a compromised one, so neither can discredit a trusted receipt. */
-export function canContradict(witness: Entry, accused: Entry): boolean {
-  return (
-    isAuthentic(accused) &&
-    isCredible(witness) &&
-    (witness.signer?.standing === 'verified' || accused.signer?.standing !== 'verified')
-  );
-}
-
-export function isCredible(entry: Entry): boolean {
-  return isAuthentic(entry) && !entry.checks.some(({ code, state }) => code === 'key_status' && state === 'fail');
-}
-
-/** Whether the bytes here may hash differently from those that were signed, through no fault of the evidence. */
-export function isObscured({ summary }: Entry): boolean {
-  if (!summary) return true;
-  return summary.signing === 'signed' && (!summary.attempt || summary.attempt.faultyWriter !== undefined);
-}
-
-/** Where entries share a name, the one with the best standing takes it, so that a forgery cannot stand in. */
-export function indexBy<T extends Entry>(
-  entries: readonly T[],
-  nameFor: (entry: T) => string | undefined,
-): Map<string, T> {
-  const rank = (entry: T): number => (isAuthentic(entry) ? (entry.signer?.isTrusted ? 2 : 1) : 0);
-  const index = new Map<string, T>();
-  for (const entry of entries) {
-    const name = nameFor(entry);
-    const holder = name === undefined ? undefined : index.get(name);
-    if (name !== undefined && (!holder || rank(entry) > rank(holder))) index.set(name, entry);
-  }
-  return index;
-}
-
-export function nameOf({ ordinal, file }: Entry, from?: Entry): string {
-  return `receipt ${ordinal + 1}${from?.file === file ? '' : ` of ${file.label}`}`;
+export function nameOf({ ordinal, file, summary }: EvidenceRecord, from?: Origin): string {
+  return `${summary ? 'receipt' : 'record'} ${ordinal + 1}${from?.file === file ? '' : ` of ${file.label}`}`;
 }
 
 /** Whether there is anything to compare a file with. */
-export function hasDigest({ summary }: Entry): boolean {
+export function hasDigest({ summary }: Pick<Entry, 'summary'>): boolean {
   return Boolean(summary?.resultDigest ?? summary?.unsignedResultDigest ?? summary?.argumentsDigest);
 }

@@ -6,20 +6,19 @@ import type { IsRedacted } from '../text/marked';
 import type { Check } from './verdict';
 
 export interface ChainLink {
-  /** `agent`: one chain for each agent, in any order. `line`: each receipt follows the one before it in the file. */
-  order: 'agent' | 'line';
+  /** Receipts with one `id` share a chain. Absent in a format whose receipts do not say which chain they are in. */
+  chain?: { id: string; name: string };
   /** What the next receipt links to. */
   hash: string;
   /** The hash is an export's word for bytes that it withheld. */
   isClaimed?: boolean;
+  /** Other hashes that can only mean this receipt, each with the finding for a receipt that links to it. */
+  aliases?: { hash: string; check: Check }[];
   /** Null at the start of a chain. Undefined if malformed, which the format reports. */
   previous: string | null | undefined;
   seq?: number;
   /** False for a kind of receipt that can be linked to, but has no link of its own. */
   isChained: boolean;
-  /** What a writer that hashed only the payload would link to, and whether this receipt's draft allowed that. */
-  payloadHash?: string;
-  allowsPayloadLink?: boolean;
   at: JsonPath;
 }
 
@@ -46,7 +45,9 @@ export interface Call {
 
 /** What is kept of every receipt. It crosses threads, so it is small and plain. */
 export interface ReceiptFacts {
-  /** `none`: shaped like a receipt, without a signature. `companion`: a record that never has one. */
+  /** The id of the format whose rules it follows. */
+  format: string;
+  /** `none`: it stands where a receipt should, without a signature. `companion`: a kind of record that nobody signs. */
   signing: 'signed' | 'none' | 'companion';
   /** The same for two copies of one receipt. */
   identity: string;
@@ -54,17 +55,18 @@ export interface ReceiptFacts {
   issuer?: string;
   call: Call;
   link?: ChainLink;
-  signatureId?: string;
-  nonce?: string;
-  /** What other records refer to it by: a counterparty's binding, or a disclosure. */
+  /** The id that its issuer gave it. */
+  receiptId?: string;
+  /** The hash of the receipt with its signature, by which other records refer to it. */
   envelopeHash?: string;
-  counterparty?: { hash: string; signatureId?: string };
   resultDigest?: string;
   /** A result digest that lies outside the signed bytes. */
   unsignedResultDigest?: string;
   argumentsDigest?: string;
   /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
   commitments?: string[];
+  /** Whatever else its own format needs for the checks between receipts. */
+  extra?: unknown;
 }
 
 export interface Signature {
@@ -72,8 +74,8 @@ export interface Signature {
   /** Undefined if the text is not an encoded signature. */
   bytes?: Uint8Array;
   message: Uint8Array;
-  /** How known faulty writers would have serialised the same values. */
-  variants?(): { writer: string; message: Uint8Array }[];
+  /** Other bytes that may have been signed, each with the finding if the signature holds over those instead. */
+  variants?(): { message: Uint8Array; check: Check }[];
   /** A public key inside the receipt, as written. */
   embeddedKey?: string;
   at: JsonPath;

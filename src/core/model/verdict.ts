@@ -1,12 +1,20 @@
 import { CHECK_CODES, type CheckCode } from './checkCodes';
 import type { JsonPath } from '../json/value';
 
-/** Worst first: a file takes the first of these that any of its parts has. */
-export const VERDICTS = ['invalid', 'unverifiable', 'unsigned', 'self-consistent', 'verified'] as const;
+/** Worst first: the whole takes the first of these that any of its parts has. No single receipt is `incomplete`. */
+export const VERDICTS = ['invalid', 'unverifiable', 'unsigned', 'self-consistent', 'incomplete', 'verified'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** `fail` makes a receipt invalid and `unchecked` makes it unverifiable. A `note` never changes a verdict. */
-export type CheckState = 'pass' | 'fail' | 'unchecked' | 'note';
+/** A `pass` or a `note` never changes a verdict. */
+export type CheckState = 'pass' | 'fail' | 'unchecked' | 'missing' | 'note';
+
+const AT_BEST: Record<CheckState, Verdict> = {
+  fail: 'invalid',
+  unchecked: 'unverifiable',
+  missing: 'incomplete',
+  note: 'verified',
+  pass: 'verified',
+};
 
 export interface Check {
   code: CheckCode;
@@ -32,10 +40,11 @@ function inState(state: CheckState) {
 export const pass = inState('pass');
 export const fail = inState('fail');
 export const unchecked = inState('unchecked');
+export const missing = inState('missing');
 export const note = inState('note');
 
 export function isProblem({ state }: Check): boolean {
-  return state === 'fail' || state === 'unchecked';
+  return AT_BEST[state] !== 'verified';
 }
 
 export function adviceFor(check: Check): string | undefined {
@@ -48,10 +57,5 @@ export function worse(a: Verdict, b: Verdict): Verdict {
 
 /** `atBest` is what the signer's standing allows when every check holds. */
 export function verdictOf(checks: readonly Check[], atBest: Verdict): Verdict {
-  let verdict = atBest;
-  for (const { state } of checks) {
-    if (state === 'fail') return 'invalid';
-    if (state === 'unchecked') verdict = worse(verdict, 'unverifiable');
-  }
-  return verdict;
+  return checks.reduce((verdict, { state }) => worse(verdict, AT_BEST[state]), atBest);
 }

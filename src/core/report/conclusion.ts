@@ -1,64 +1,93 @@
-import { isDenial } from '../model/calls';
-import { nameOf, type Entry } from '../model/evidence';
 import type { Inspection } from '../inspection/inspector';
+import { isDenial } from '../model/calls';
+import type { CheckCode } from '../model/checkCodes';
+import { nameOf, type Entry } from '../model/evidence';
+import { adviceFor } from '../model/verdict';
 import { capitalised, formatCount, plural } from '../text/visible';
 import { firstProblem } from '../timeline/rows';
 import type { Action, Overview } from '../timeline/view';
-import { adviceFor } from '../model/verdict';
 
-/** The verdict in a sentence, and what to do next. `deciding` are the receipts that have the file's verdict. */
-export function conclude(
-  inspection: Inspection,
-  deciding: readonly Entry[],
-  keys: number,
-): Pick<Overview, 'headline' | 'advice' | 'suggested'> {
-  const { verdict, entries, checks, sealers, coverage } = inspection;
-  const all = entries.length === 1 ? 'The receipt' : `All ${plural(entries.length, 'receipt')}`;
-  const whole = sealers.length > 0 ? `${all} and the seal` : all;
-  const some =
-    deciding.length === entries.length
-      ? all
-      : `${formatCount(deciding.length)} of ${plural(entries.length, 'receipt')}`;
-  const are = (subject: string): string => `${subject} ${/^(1 of|The receipt$)/.test(subject) ? 'is' : 'are'}`;
+type Conclusion = Pick<Overview, 'headline' | 'advice' | 'suggested'>;
+
+/** The subject of a sentence. */
+interface Subject {
+  words: string;
+  isOne: boolean;
+}
+
+const are = ({ words, isOne }: Subject): string => `${words} ${isOne ? 'is' : 'are'}`;
+
+/** The verdict in a sentence, and what to do next. `receipts` leaves out copies. */
+export function conclude(inspection: Inspection, receipts: readonly Entry[], keys: number): Conclusion {
+  const { verdict, sealers, coverage, holes } = inspection;
+  const deciding = receipts.filter((entry) => entry.verdict === verdict);
+  const isEvery = deciding.length === receipts.length;
+  const all = {
+    words: receipts.length === 1 ? 'The receipt' : `All ${plural(receipts.length, 'receipt')}`,
+    isOne: receipts.length === 1,
+  };
+  const whole =
+    sealers.length > 0 ? { words: `${all.words} and the ${sealers.length > 1 ? 'seals' : 'seal'}`, isOne: false } : all;
+  const some = isEvery
+    ? all
+    : {
+        words: `${formatCount(deciding.length)} of ${plural(receipts.length, 'receipt')}`,
+        isOne: deciding.length === 1,
+      };
+  const trusted = `verified, under ${keys === 1 ? 'a key' : 'keys'} that you trust.`;
   if (verdict === 'verified') {
-    const awaits = !coverage.tally && entries.some(({ summary }) => summary?.resultDigest);
     return {
-      headline: `${are(whole)} verified, under ${keys === 1 ? 'a key' : 'keys'} that you trust.`,
-      advice: 'This proves who signed these words, not that they are true or that no later receipt was left out.',
-      suggested: awaits ? ['addResponses'] : [],
+      headline: `${are(whole)} ${trusted}`,
+      advice: 'This proves who signed these words, not that they are true.',
+      suggested: !coverage.tally && receipts.some(({ summary }) => summary?.resultDigest) ? ['addResponses'] : [],
+    };
+  }
+  if (verdict === 'incomplete') {
+    const problem = inspection.checks.find(({ state }) => state === 'missing');
+    return {
+      headline: `Something is missing. ${are({ ...whole, words: `${whole.words} here` })} ${trusted}`,
+      advice: problem && adviceFor(problem),
+      suggested: holes.some(({ check }) => check.state === 'missing') ? ['addFiles'] : ['addResponses'],
     };
   }
   if (verdict === 'self-consistent') {
-    const subject = deciding.length === 0 ? 'The seal' : deciding.length === entries.length ? whole : some;
+    const { words, isOne } = deciding.length === 0 ? { words: 'The seal', isOne: true } : isEvery ? whole : some;
     return {
-      headline: `Every check holds, but ${subject.charAt(0).toLowerCase()}${subject.slice(1)} ${/^(1 of|The (seal|receipt)$)/.test(subject) ? 'rests' : 'rest'} on a key that came with the evidence.`,
+      headline: `Every check holds, but ${words.charAt(0).toLowerCase()}${words.slice(1)} ${isOne ? 'rests' : 'rest'} on a key that came with the evidence.`,
       advice:
         'Whoever made the file could have made that key. Compare its thumbprint with the one that the issuer publishes, then trust it.',
       suggested: ['trustCarriedKeys', 'trustKeys'],
     };
   }
-  if (verdict === 'unsigned') {
-    const isMixed = deciding.length < entries.length;
-    return {
-      headline: isMixed ? `${are(some)} not signed.` : `Nothing here is signed. ${describeCalls(inspection)}`.trim(),
-      advice: isMixed
-        ? 'Ask the issuer for the signed receipts.'
-        : 'Anyone could have written or changed it. Each call shows whether a second record confirms it.',
-      suggested: isMixed ? [] : ['addFiles'],
-    };
-  }
+  if (verdict !== 'unsigned') return describeProblem(inspection, deciding, receipts.length, some);
+  if (!isEvery)
+    return { headline: `${are(some)} not signed.`, advice: 'Ask the issuer for the signed receipts.', suggested: [] };
+  return {
+    headline: `Nothing here is signed. ${describeCalls(inspection)}`.trim(),
+    advice: 'Anyone could have written or changed it. Each call shows whether a second record confirms it.',
+    suggested: ['addFiles'],
+  };
+}
+
+function describeProblem(
+  { verdict, checks, files, holes }: Inspection,
+  deciding: readonly Entry[],
+  total: number,
+  some: Subject,
+): Conclusion {
   const [first] = deciding;
   const problem = first
     ? firstProblem(first)
     : checks.find(({ state }) => state === (verdict === 'invalid' ? 'fail' : 'unchecked'));
-  const isEvery = deciding.length === entries.length && entries.length > 1;
+  const isEvery = deciding.length === total && total > 1;
   const unverified = isEvery
-    ? `${entries.length === 2 ? 'Neither receipt' : `None of the ${plural(entries.length, 'receipt')}`} could be verified.`
-    : `${some} could not be verified.`;
+    ? `${total === 2 ? 'Neither receipt' : `None of the ${plural(total, 'receipt')}`} could be verified.`
+    : `${some.words} could not be verified.`;
   const state = verdict === 'invalid' ? `${are(some)} invalid.` : unverified;
   const isCommon = isEvery && deciding.every((entry) => firstProblem(entry)?.message === problem?.message);
-  const name = first && nameOf(first, inspection.files.length === 1 ? first : undefined);
-  const place = isCommon ? 'For each: ' : name && entries.length > 1 ? `${capitalised(name)}: ` : '';
+  const isNamed = holes.some(({ check }) => check.message === problem?.message);
+  const name = first && nameOf(first, files.length === 1 ? first : undefined);
+  const place = isCommon ? 'For each: ' : name && total > 1 && !isNamed ? `${capitalised(name)}: ` : '';
   return {
     headline: `${first ? `${state} ` : ''}${place}${problem?.message ?? ''}`,
     advice: problem && adviceFor(problem),
@@ -66,10 +95,10 @@ export function conclude(
   };
 }
 
-function actionsFor(entry: Entry | undefined, code: string | undefined): Action[] {
+function actionsFor(entry: Entry | undefined, code: CheckCode | undefined): Action[] {
   if (entry?.signer?.needs || (code === 'format' && !entry)) return ['trustKeys'];
   if (code === 'key_status' && entry?.verdict === 'unverifiable') return ['trustTime'];
-  if (code === 'chain' || code === 'counterparty') return ['addFiles'];
+  if (code === 'chain' || code === 'seq' || code === 'counterparty') return ['addFiles'];
   return code === 'json' ? ['openAsText'] : code === 'worker' || code === 'file' ? ['verifyAgain'] : [];
 }
 

@@ -23,7 +23,8 @@ export function signersOf({ entries, sealers }: Inspection): SignerSummary[] {
       receipts: 0,
     })).receipts += receipts;
   };
-  for (const [signer, signed] of groupBy(entries, (entry) => entry.signer)) add(signer, signed.length);
+  for (const [signer, signed] of groupBy(entries, (entry) => (entry.copyOf ? undefined : entry.signer)))
+    add(signer, signed.length);
   for (const sealer of sealers) add(sealer, 0);
   return [...signers.values()];
 }
@@ -38,7 +39,7 @@ export function factsOf(inspection: Inspection, signers: readonly SignerSummary[
   const second = (time: number): string => formatTime(Math.floor(time / 1000) * 1000);
   if (from <= to)
     facts.push({ label: 'Claimed time', text: [...new Set([second(from), second(to)])].join(' to '), tone: 'neutral' });
-  const signed = entries.filter(({ summary }) => summary?.signing === 'signed');
+  const signed = entries.filter(({ summary, copyOf }) => summary?.signing === 'signed' && !copyOf);
   if (signed.length > 0) {
     const proved = signed.filter(({ summary }) => summary?.provenTime).length;
     facts.push({
@@ -48,7 +49,8 @@ export function factsOf(inspection: Inspection, signers: readonly SignerSummary[
     });
   }
   if (coverage.tally) {
-    const { matched, missing, unclaimed } = coverage.tally;
+    const { matched, missing } = coverage.tally;
+    const { unclaimed } = coverage;
     const parts = [
       `${formatCount(matched)} matched`,
       missing && `${formatCount(missing)} missing or altered`,
@@ -63,12 +65,17 @@ export function factsOf(inspection: Inspection, signers: readonly SignerSummary[
   return facts;
 }
 
-function sealFact({ files, checks, sealers, verdict }: Inspection): Fact | undefined {
-  const packs = files.flatMap(({ parts }) => parts).filter(({ container }) => container?.kind === 'pack').length;
-  if (packs === 0) return undefined;
-  const problem = checks.filter((check) => check.code === 'seal' && isProblem(check));
-  if (problem.some(({ state }) => state === 'fail')) return { label: 'Seal', text: 'Broken', tone: 'bad' };
-  if (problem.length > 0 || sealers.length < packs) return { label: 'Seal', text: 'Not checked', tone: 'warning' };
+function sealFact({ containers, sealers, verdict }: Inspection): Fact | undefined {
+  const sealed = containers.filter(({ seal }) => seal);
+  const which = (state: string): string => {
+    const labels = sealed.filter(({ seal }) => seal === state).map(({ file }) => file.label);
+    return sealed.length > 1 ? ` in ${listOf(labels, 3)}` : '';
+  };
+  if (sealed.length === 0) return undefined;
+  if (sealed.some(({ seal }) => seal === 'broken'))
+    return { label: 'Seal', text: `Broken${which('broken')}`, tone: 'bad' };
+  if (sealers.length < sealed.length)
+    return { label: 'Seal', text: `Not checked${which('unchecked')}`, tone: 'warning' };
   if (sealers.some(({ checks }) => checks.some(isProblem)))
     return { label: 'Seal', text: 'Holds, but its key is in doubt', tone: 'warning' };
   if (sealers.some(({ isTrusted }) => !isTrusted))

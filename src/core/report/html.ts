@@ -8,7 +8,7 @@ import { findingsOf, TONES } from '../timeline/findings';
 import type { Finding } from '../timeline/view';
 import { isProblem } from '../model/verdict';
 import type { Provenance } from './provenance';
-import { hasResponseGap, type Summary } from './summary';
+import type { Synopsis } from './summary';
 
 /** Text that is already HTML. Anything else that enters a page is escaped. */
 class Markup {
@@ -67,7 +67,7 @@ const HEAD = `<!doctype html><!-- Receipt Inspector report -->
 <title>Receipt verification report</title><style>${STYLE}</style></head><body>\n`;
 
 /** One page with no scripts, no response bodies and no arguments. */
-export function* htmlReport(inspection: Inspection, summary: Summary, provenance: Provenance): Generator<string> {
+export function* htmlReport(inspection: Inspection, summary: Synopsis, provenance: Provenance): Generator<string> {
   const { verdict, entries, coverage } = inspection;
   const { tone, headline, advice, facts, counts, signers, chains, findings } = summary;
   const receipts = counts.map(({ value, count }) => `${formatCount(count)} ${value}`).join(', ') || 'none';
@@ -79,11 +79,12 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
     tag(
       'div',
       [
-        tag('h2', capitalised(verdict) + (hasResponseGap(inspection) ? ', with responses missing' : '')),
+        tag('h2', capitalised(verdict)),
         tag('p', headline),
         advice && tag('p', advice),
+        summary.limits.map((limit) => tag('p', limit)),
       ],
-      `verdict ${tone} ${hasResponseGap(inspection) ? '' : verdict}`,
+      `verdict ${tone} ${verdict}`,
     ),
     tag(
       'table',
@@ -142,7 +143,7 @@ export function* htmlReport(inspection: Inspection, summary: Summary, provenance
     section(
       'Files that no receipt binds',
       ['File'],
-      (coverage.tally?.unclaimed ?? []).map(({ name }) => [name]),
+      coverage.unclaimed.map(({ label }) => [label]),
     ),
     tag('h2', 'What was not checked'),
     tag(

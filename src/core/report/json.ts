@@ -6,7 +6,7 @@ import { HIDDEN } from '../text/visible';
 import { unicodeEscape } from '../json/canonical';
 import { formatTime } from '../time';
 import { adviceFor, VERDICTS } from '../model/verdict';
-import type { Summary } from './summary';
+import type { Synopsis } from './summary';
 
 /** Hidden characters are escaped, so that printing it cannot restyle a terminal. It parses to the same values. */
 export function safeJson(value: unknown): string {
@@ -36,7 +36,7 @@ export function timeJson(time: number | undefined): string | null {
 }
 
 /** docs/command-line.md describes these members. */
-export function verifyJson(inspection: Inspection, summary: Summary, extra: object = {}): Generator<string> {
+export function verifyJson(inspection: Inspection, summary: Synopsis, extra: object = {}): Generator<string> {
   const { verdict, entries, checks, coverage } = inspection;
   const { tally } = coverage;
   const head = {
@@ -46,10 +46,17 @@ export function verifyJson(inspection: Inspection, summary: Summary, extra: obje
     counts: Object.fromEntries(
       VERDICTS.map((name) => [name, summary.counts.find(({ value }) => value === name)?.count ?? 0]),
     ),
+    limits: summary.limits,
     checks: checks.map(checkJson),
     signers: summary.signers,
     chains: summary.chains,
-    responses: tally && { matched: tally.matched, missing: tally.missing, unclaimed: tally.unclaimed.length },
+    holes: inspection.holes.map(({ next, missing, check }) => ({
+      before: next.id,
+      missing: missing ?? null,
+      message: check.message,
+    })),
+    files: inspection.roles.map(({ label, role }) => ({ file: label, role })),
+    responses: tally && { matched: tally.matched, missing: tally.missing, unclaimed: coverage.unclaimed.length },
   };
   return withList(head, 'receipts', entries, (entry) => receiptJson(entry, inspection));
 }
@@ -57,6 +64,8 @@ export function verifyJson(inspection: Inspection, summary: Summary, extra: obje
 function receiptJson(entry: Entry, { coverage }: Inspection): object {
   const { verdict, summary, file, ordinal } = entry;
   return {
+    id: entry.id,
+    isCopy: entry.copyOf && true,
     verdict,
     file: file.source.name,
     record: ordinal + 1,

@@ -1,5 +1,4 @@
 import { isDenial } from '../model/calls';
-import { labelOf } from '../intake/inputs';
 import type { Timeline } from '../timeline/timeline';
 import type { EvidenceOverview } from '../timeline/view';
 import { summarise } from './summary';
@@ -10,7 +9,7 @@ const SHOWN = 200;
 export function overviewOf(timeline: Timeline): EvidenceOverview {
   const { inspection, items } = timeline;
   const { findings, signers, chains, ...summary } = summarise(inspection);
-  const unclaimed = inspection.coverage.tally?.unclaimed ?? [];
+  const unclaimed = inspection.coverage.tally ? inspection.coverage.unclaimed : [];
   return {
     ...summary,
     verdict: inspection.verdict,
@@ -18,7 +17,9 @@ export function overviewOf(timeline: Timeline): EvidenceOverview {
     signers: signers.slice(0, SHOWN),
     chains: chains.slice(0, SHOWN),
     unclaimed:
-      unclaimed.length > 0 ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(labelOf) } : undefined,
+      unclaimed.length > 0
+        ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(({ label }) => label) }
+        : undefined,
     denials: items.filter(({ outcome }) => isDenial(outcome)).length,
     facets: timeline.facets(),
     hasRuns: items.some(({ run }) => run !== undefined),

@@ -67,7 +67,7 @@ function limitsOf({ entries, coverage, checks }: Inspection): string[] {
       `When ${plural(unproved, 'receipt')} ${unproved === 1 ? 'was' : 'were'} made. The time in each is only its issuer’s claim.`,
     !coverage.tally && 'The responses themselves. None was supplied.',
     'The policies behind each policy digest.',
-    'Members outside a signature, beyond their agreeing with the signed ones.',
+    'Members outside a signature, except the copies of signed values that a format defines.',
     'Whether a key or a timestamp authority was revoked after the key files in use were saved.',
   ].filter((limit) => typeof limit === 'string');
 }

@@ -1,33 +1,29 @@
 // What an inspection comes to, in the words that the editor, the terminal and reports all use.
 import { groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
-import { plural } from '../text/visible';
 import { findingsOf, TONES } from '../timeline/findings';
 import type { ChainSummary, Overview } from '../timeline/view';
 import { VERDICTS } from '../model/verdict';
+import { describeAbsences, describeLimits } from './caveats';
 import { conclude } from './conclusion';
 import { factsOf, signersOf } from './headerFacts';
 
-export type Summary = Pick<
+export type Synopsis = Pick<
   Overview,
-  'tone' | 'headline' | 'advice' | 'suggested' | 'facts' | 'findings' | 'signers' | 'chains' | 'counts'
+  'tone' | 'headline' | 'advice' | 'limits' | 'suggested' | 'facts' | 'findings' | 'signers' | 'chains' | 'counts'
 >;
 
-export function hasResponseGap({ coverage }: Inspection): boolean {
-  return (coverage.tally?.missing ?? 0) > 0;
-}
-
-export function summarise(inspection: Inspection): Summary {
+export function summarise(inspection: Inspection): Synopsis {
   const { verdict, entries, checks, chains } = inspection;
-  const byVerdict = groupBy(entries, (entry) => entry.verdict);
+  const receipts = entries.filter(({ copyOf }) => !copyOf);
+  const byVerdict = groupBy(receipts, (entry) => entry.verdict);
   const signers = signersOf(inspection);
-  const { headline, advice, suggested } = conclude(inspection, byVerdict.get(verdict) ?? [], signers.length);
-  const missing = inspection.coverage.tally?.missing ?? 0;
-  const gap = missing > 0 ? ` ${plural(missing, 'response')} ${missing === 1 ? 'is' : 'are'} missing or altered.` : '';
+  const { headline, advice, suggested } = conclude(inspection, receipts, signers.length);
   return {
-    tone: verdict === 'verified' && gap ? 'warning' : TONES[verdict],
-    headline: headline + gap,
+    tone: TONES[verdict],
+    headline: [headline, ...describeAbsences(inspection, receipts)].join(' '),
     advice,
+    limits: describeLimits(inspection),
     suggested,
     facts: factsOf(inspection, signers),
     findings: findingsOf(checks),

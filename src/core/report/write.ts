@@ -30,7 +30,7 @@ export async function writeReport(
       ? verifyJson(inspection, summary, {
           report: tool,
           ...provenance,
-          unclaimedFiles: inspection.coverage.tally?.unclaimed.map(({ name }) => name),
+          unclaimedFiles: inspection.coverage.unclaimed.map(({ label }) => label),
         })
       : htmlReport(inspection, summary, { tool, ...provenance });
     await pipeline(inChunks(pieces), createWriteStream(temporary, { flags: 'wx' }), { signal });

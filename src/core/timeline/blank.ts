@@ -3,6 +3,7 @@ import type { EvidenceOverview } from './view';
 export const BLANK_OVERVIEW: EvidenceOverview = {
   tone: 'neutral',
   headline: '',
+  limits: [],
   suggested: [],
   facts: [],
   findings: [],

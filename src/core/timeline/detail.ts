@@ -7,7 +7,7 @@ import { ownerOf } from '../keys/key';
 import { markJson, type Field, type IsRedacted } from '../text/marked';
 import { capitalised } from '../text/visible';
 import { formatTime } from '../time';
-import { adviceFor, type Verdict } from '../model/verdict';
+import { adviceFor, type Check, type Verdict } from '../model/verdict';
 import { findingsOf, placeOf, TONES } from './findings';
 import type { Item } from './items';
 import { activityPassages, receiptPassages } from './passages';
@@ -17,6 +17,7 @@ import type { Detail, Fact, ReceiptDetail } from './view';
 const MEANINGS: Record<Verdict, string> = {
   verified: 'Every check holds under a key that you trust.',
   'self-consistent': 'Every check holds, but only under a key that came with the evidence.',
+  incomplete: 'Every check holds, but something is missing.',
   unsigned: 'Nothing in it is signed.',
   unverifiable: 'A needed check could not run.',
   invalid: 'A check failed.',
@@ -24,7 +25,7 @@ const MEANINGS: Record<Verdict, string> = {
 
 /** Reads the item's receipts again, so that only their summaries need be kept. */
 export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>): Detail {
-  if (item.kind === 'break') return breakDetail(item);
+  if (item.check) return chainDetail(item, item.check);
   const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
   const told = item.activity?.explain();
   const stories = read.flatMap(({ entry, receipt }) => {
@@ -51,19 +52,19 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
 }
 
 /** It lies between calls, so it shows only the check that found it. */
-function breakDetail(item: Item): Detail {
+function chainDetail(item: Item, found: Check): Detail {
   const [entry] = item.entries;
-  const found = entry?.checks.find(({ message }) => message === item.reason);
-  const advice = found && adviceFor(found);
+  const advice = adviceFor(found);
+  const isAboutEntry = entry && item.kind === 'break' && found.code !== 'chain_start';
   return {
     row: rowOf(item),
-    answer: entry ? `${capitalised(nameOf(entry))}: ${item.reason}` : '',
+    answer: isAboutEntry ? `${capitalised(nameOf(entry))}: ${found.message}` : found.message,
     stages: [],
     advice: advice ? [advice] : [],
     passages: [],
     receipts: [],
     hasDigest: false,
-    place: entry && placeOf(entry, found?.at),
+    place: entry && placeOf(entry, found.at),
   };
 }
 

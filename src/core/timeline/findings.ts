@@ -8,10 +8,11 @@ export const TONES: Record<Verdict, Tone> = {
   unverifiable: 'warning',
   unsigned: 'neutral',
   'self-consistent': 'warning',
+  incomplete: 'warning',
   verified: 'good',
 };
 
-const STATES: CheckState[] = ['fail', 'unchecked', 'note', 'pass'];
+const STATES: CheckState[] = ['fail', 'unchecked', 'missing', 'note', 'pass'];
 
 export function placeOf({ file, start, end, offset }: Origin, at: Check['at'] = offset): Place {
   return { file: file.index, start, end, at };

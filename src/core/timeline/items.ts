@@ -1,12 +1,14 @@
 // Joins receipts and unsigned activity into one list of calls and events, on evidence alone.
 import { isDenial, type Activity, type Basis, type Outcome } from '../model/calls';
-import { isAuthentic, signatureHolds, type Entry, type Origin } from '../model/evidence';
+import { isAuthentic } from '../model/witnesses';
+import { signatureHolds, type Entry, type Origin } from '../model/evidence';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { responseResultOf, signedResultDigest, type Coverage } from '../responses/coverage';
 import { textSource, type Source } from '../sources/source';
-import { isProblem, worse, type Verdict } from '../model/verdict';
+import { worse, type Check, type Verdict } from '../model/verdict';
+import { chainRowsBefore } from './chainRows';
 import type { ResponseState, Row } from './view';
 
 /** A row before it is drawn. Its strings are raw. */
@@ -30,15 +32,13 @@ export interface Item {
   flag?: string;
   response?: ResponseState;
   responseFile?: Source;
-}
-
-export function idOf({ file, ordinal }: Pick<Entry, 'file' | 'ordinal'>): string {
-  return `r${file.index}.${ordinal}`;
+  /** For a hole or a break, which lies before its one entry: the check that found it. */
+  check?: Check;
 }
 
 /** In time order. Whatever has no time stays behind what came before it. */
-export function buildItems({ entries, companions, activities, coverage }: Inspection): Item[] {
-  const distinct = entries.filter((entry) => entry.copyOf?.verdict !== entry.verdict);
+export function buildItems({ entries, companions, activities, coverage, holes }: Inspection): Item[] {
+  const distinct = entries.filter((entry) => !entry.copyOf);
   const receipts = pairResults(distinct.map((entry) => itemOf(entry, coverage)));
   const items = [withoutRepeats(companions, receipts, coverage), ...joinByDigest(receipts, activities)];
   const sorted = items
@@ -47,14 +47,15 @@ export function buildItems({ entries, companions, activities, coverage }: Inspec
       return list.map((item) => ({ item, time: (time = item.time ?? time) }));
     })
     .sort((a, b) => a.time - b.time);
-  return sorted.flatMap(({ item }) => [...breaksBefore(item), item]);
+  const holeBefore = new Map(holes.map((hole) => [hole.next.copyOf ?? hole.next, hole]));
+  return sorted.flatMap(({ item }) => [...chainRowsBefore(item, holeBefore), item]);
 }
 
 export function itemOf(entry: Entry, coverage: Coverage): Item {
   const { summary, verdict } = entry;
   const call = summary && (entry.disclosures ?? []).reduce((known, { call }) => ({ ...known, ...call }), summary.call);
   return {
-    id: idOf(entry),
+    id: entry.id,
     kind: call && call.role !== 'other' ? 'call' : 'record',
     title: call?.title ?? `Unreadable record ${entry.ordinal + 1}`,
     entries: [entry],
@@ -135,7 +136,9 @@ function withoutRepeats(companions: readonly Entry[], receipts: readonly Item[],
     receipts.flatMap((item) => item.entries),
     keyOf,
   );
-  return companions.filter((entry) => !told.get(keyOf(entry) ?? '')?.pop()).map((entry) => itemOf(entry, coverage));
+  return companions
+    .filter((entry) => !entry.copyOf && !told.get(keyOf(entry) ?? '')?.pop())
+    .map((entry) => itemOf(entry, coverage));
 }
 
 /** A result joins a receipt only where the digest singles out one of each: many calls return the same thing. */
@@ -199,25 +202,4 @@ function bind(item: Item, receipt: Item, boundAs: Candidate): void {
     basis: receipt.basis === 'signed' && receipt.outcome === outcome ? 'signed' : item.basis,
     response: receipt.response === 'awaited' ? RESPONSE_STATES[boundAs.result] : receipt.response,
   } satisfies Partial<Item>);
-}
-
-function breaksBefore(item: Item): Item[] {
-  if (item.verdict !== 'invalid' && item.verdict !== 'unverifiable') return [];
-  return item.entries.flatMap((entry): Item[] => {
-    const found = entry.checks.find((check) => (check.code === 'chain' || check.code === 'seq') && isProblem(check));
-    const title = found?.state === 'fail' ? 'The chain breaks here' : 'The chain cannot be followed here';
-    return found
-      ? [
-          {
-            id: `b${idOf(entry)}`,
-            kind: 'break',
-            title,
-            entries: [entry],
-            agent: item.agent,
-            run: item.run,
-            reason: found.message,
-          },
-        ]
-      : [];
-  });
 }

@@ -1,11 +1,16 @@
 // The timeline while the checks are still running: records in file order, none with a verdict.
 import type { Entry, EvidenceFile, Part } from '../model/evidence';
 import { detailOf } from './detail';
-import { idOf, itemOf, type Item } from './items';
+import { itemOf, type Item } from './items';
 import { rowOf } from './rows';
 import type { Detail, Page, Row } from './view';
 
-const NO_RESPONSES = { results: new Map(), arguments: new Map() };
+const NO_RESPONSES = { results: new Map(), arguments: new Map(), unclaimed: [] };
+
+/** A record's own id depends on its verdict and its copies, so until those are known it goes by its place. */
+export function pendingIdOf({ file, ordinal }: Pick<Entry, 'file' | 'ordinal'>): string {
+  return `p${file.index}.${ordinal}`;
+}
 
 export function pendingPage(files: readonly EvidenceFile[], start: number, count: number): Page {
   const rows: Row[] = [];
@@ -17,7 +22,7 @@ export function pendingPage(files: readonly EvidenceFile[], start: number, count
       rows.push(
         item
           ? unjudgedRow(rowOf(item))
-          : { id: idOf({ file, ordinal }), kind: 'record', title: `Record ${ordinal + 1}` },
+          : { id: pendingIdOf({ file, ordinal }), kind: 'record', title: `Record ${ordinal + 1}` },
       );
     }
     total += part.spans.length;
@@ -28,7 +33,7 @@ export function pendingPage(files: readonly EvidenceFile[], start: number, count
 export function pendingDetail(files: readonly EvidenceFile[], id: string): Detail | undefined {
   const ordinal = Number(id.split('.')[1]);
   for (const { file, part, first } of partsOf(files)) {
-    const item = idOf({ file, ordinal }) === id ? itemAt(file, part, ordinal - first, ordinal) : undefined;
+    const item = pendingIdOf({ file, ordinal }) === id ? itemAt(file, part, ordinal - first, ordinal) : undefined;
     if (item) return unjudgedDetail(detailOf(item, { coverage: NO_RESPONSES }));
   }
   return undefined;
@@ -62,6 +67,17 @@ function itemAt(file: EvidenceFile, part: Part, index: number, ordinal: number):
   const [reading, span] = [part.readings[index], part.spans[index]];
   if (reading?.kind !== 'receipt' || !span) return undefined;
   const { hash, summary } = reading;
-  const entry: Entry = { ...span, file, part, ordinal, hash, summary, checks: [], verdict: 'unsigned' };
+  const entry: Entry = {
+    ...span,
+    id: pendingIdOf({ file, ordinal }),
+    file,
+    part,
+    ordinal,
+    position: index,
+    hash,
+    summary,
+    checks: [],
+    verdict: 'unsigned',
+  };
   return itemOf(entry, NO_RESPONSES);
 }

@@ -15,7 +15,7 @@ const MARKED_BYTES = 64 * 1024;
 
 export function rowOf(item: Item): Row {
   const { id, kind, time, duration, outcome, basis, verdict, response, activity } = item;
-  const problem = kind === 'break' ? undefined : item.entries.map(firstProblem).find(Boolean);
+  const problem = item.check ? undefined : item.entries.map(firstProblem).find(Boolean);
   // A reason such as `cedar_allow` on every allowed row would bury those that matter.
   const isRoutine = !activity && (outcome === 'allowed' || outcome === 'ran' || outcome === 'observed');
   const reason = problem?.message ?? (isRoutine ? undefined : item.reason);
@@ -34,7 +34,7 @@ export function rowOf(item: Item): Row {
     reason: reason && visible(reason, 300),
     flag: item.flag && visible(item.flag, NAME_LENGTH),
     response,
-    ...(kind === 'break' ? {} : contentOf(item)),
+    ...(item.check ? {} : contentOf(item)),
   };
 }
 

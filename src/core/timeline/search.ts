@@ -25,7 +25,7 @@ function mentions({ title, agent, run, reason, flag, outcome, activity, entries 
       ({ summary, disclosures }) =>
         has(summary?.glimpse) ||
         disclosures?.some(({ value }) => has(value)) ||
-        (mayBeId && (has(summary?.signatureId) || has(summary?.resultDigest))),
+        (mayBeId && (has(summary?.receiptId) || has(summary?.resultDigest))),
     )
   );
 }

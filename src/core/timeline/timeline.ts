@@ -1,11 +1,11 @@
 import { isDenial, OUTCOMES } from '../model/calls';
-import type { Entry } from '../model/evidence';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { formatCount, plural, visible } from '../text/visible';
 import { VERDICTS } from '../model/verdict';
 import { filterItems, isRefusal } from './filter';
-import { buildItems, idOf, type Item } from './items';
+import { buildItems, type Item } from './items';
+import { pendingIdOf } from './pending';
 import { NAME_LENGTH, rowOf } from './rows';
 import type { Facet, Overview, Page, Query, Row, Strip } from './view';
 
@@ -30,13 +30,13 @@ export class Timeline {
     return { total: lines.length, start, rows };
   }
 
-  /** A receipt's id also finds the row that it was joined into. */
+  /** A receipt's id, or the one that it had while pending, also finds the row that it was joined into. */
   find(id: string): Item | undefined {
-    const holds = (entry: Entry | undefined) => (item: Item) =>
-      item.kind !== 'break' && item.entries.includes(entry as Entry);
     const found = this.items.find((item) => item.id === id);
-    const entry = found ? undefined : this.inspection.entries.find((entry) => idOf(entry) === id);
-    return found ?? (entry && (this.items.find(holds(entry)) ?? this.items.find(holds(entry.copyOf))));
+    const entry = found
+      ? undefined
+      : this.inspection.entries.find((entry) => entry.id === id || pendingIdOf(entry) === id);
+    return found ?? (entry && this.items.find((item) => !item.check && item.entries.includes(entry.copyOf ?? entry)));
   }
 
   locate(query: Query, id?: string, denial?: 'next' | 'previous'): { row: string; index: number } | undefined {
@@ -63,7 +63,7 @@ export class Timeline {
         this.count((item) => item.verdict),
       ),
       tool: this.count((item) => (item.kind === 'call' ? this.label(item.title) : undefined)),
-      agent: this.count((item) => (item.kind === 'break' ? undefined : this.label(item.agent))),
+      agent: this.count((item) => (item.check ? undefined : this.label(item.agent))),
       response: this.count((item) => item.response),
     };
   }

@@ -14,8 +14,8 @@ export type ResponseState = 'matched' | 'partial' | 'missing' | 'awaited';
 export interface Row {
   /** Stays the same while the evidence grows. */
   id: string;
-  /** `record`: a receipt that holds no call. `break`: a break in a chain. `group`: a heading, which has no detail. */
-  kind: 'call' | 'record' | 'event' | 'break' | 'group';
+  /** `record`: a receipt that holds no call. `hole`: missing receipts. `break`: any other fault in a chain. `group`: a heading, which has no detail. */
+  kind: 'call' | 'record' | 'event' | 'hole' | 'break' | 'group';
   title: string;
   /** Epoch milliseconds. */
   time?: number;
@@ -142,6 +142,8 @@ export interface Overview {
   headline: string;
   /** What it does not prove, or what to do next. */
   advice?: string;
+  /** What the evidence does not prove, a sentence each. */
+  limits: string[];
   /** The actions that answer `advice`, most useful first. */
   suggested: Action[];
   /** Seal, signer, time span, proven time, responses. */

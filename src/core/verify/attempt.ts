@@ -1,5 +1,6 @@
 import { getOrAdd } from '../collections';
 import type { Signature } from '../model/receipt';
+import type { Check } from '../model/verdict';
 import { createKey, type PublicKey } from '../keys/key';
 import { decodeKey } from '../keys/keyFile';
 import type { Keyring, SignerClaim } from '../keys/keyring';
@@ -13,8 +14,8 @@ export interface Attempt {
   /** Fingerprints. */
   heldBy?: string;
   failedUnder: string[];
-  /** Set if it holds only over the bytes that this writer would have made. */
-  faultyWriter?: string;
+  /** The finding, if it holds only over other bytes than those that are shown. */
+  overOtherBytes?: Check;
   isMalformed?: boolean;
 }
 
@@ -29,25 +30,25 @@ interface CachedClaim {
 }
 
 const REMEMBERED_CLAIMS = 256;
-const usuals = new WeakMap<Keyring, Map<string, CachedClaim>>();
+const cachedClaims = new WeakMap<Keyring, Map<string, CachedClaim>>();
 
-function usualFor({ claim, embeddedKey }: Signature, keyring: Keyring): CachedClaim {
-  const byClaim = usuals.get(keyring) ?? new Map<string, CachedClaim>();
+function cachedClaimFor({ claim, embeddedKey }: Signature, keyring: Keyring): CachedClaim {
+  const byClaim = cachedClaims.get(keyring) ?? new Map<string, CachedClaim>();
   const id = JSON.stringify(claim);
   const known = byClaim.get(id);
   // The key is left out of the id: comparing 2,600 characters is far cheaper than hashing them.
   if (known && known.embeddedKey === embeddedKey) return known;
   const embedded = embeddedKey ? (createKey(decodeKey(embeddedKey)) ?? null) : undefined;
   const candidates = keyring.candidates(claim, embedded ?? undefined);
-  const usual = { claim, embeddedKey, embedded, candidates, attempts: new Map() };
+  const cached = { claim, embeddedKey, embedded, candidates, attempts: new Map() };
   if (byClaim.size === REMEMBERED_CLAIMS) byClaim.clear();
-  usuals.set(keyring, byClaim.set(id, usual));
-  return usual;
+  cachedClaims.set(keyring, byClaim.set(id, cached));
+  return cached;
 }
 
 export function attemptSignature(signature: Signature, keyring: Keyring): Attempt {
   const { bytes, message } = signature;
-  const { claim, embedded, candidates, attempts } = usualFor(signature, keyring);
+  const { claim, embedded, candidates, attempts } = cachedClaimFor(signature, keyring);
   const holder = (signed: Uint8Array): string | undefined =>
     bytes && candidates.find((key) => verifySignature(key, signed, bytes))?.fingerprint;
 
@@ -56,7 +57,7 @@ export function attemptSignature(signature: Signature, keyring: Keyring): Attemp
   const variants = bytes && candidates.length > 0 ? signature.variants?.() : undefined;
   for (const variant of variants ?? []) {
     const heldBy = Buffer.compare(variant.message, message) === 0 ? undefined : holder(variant.message);
-    if (heldBy) return { claim, embedded, heldBy, failedUnder: [], faultyWriter: variant.writer };
+    if (heldBy) return { claim, embedded, heldBy, failedUnder: [], overOtherBytes: variant.check };
   }
   return { claim, embedded, failedUnder: candidates.map((key) => key.fingerprint), isMalformed: !bytes };
 }

@@ -1,115 +1,120 @@
 import { groupBy } from '../collections';
-import { namesInRevocations, type Container } from '../formats/container';
-import type { Disclosure, Receipt } from '../model/receipt';
+import { formatNamed } from '../formats';
 import type { Keyring } from '../keys/keyring';
+import {
+  nameOf,
+  type Entry,
+  type EvidenceFile,
+  type EvidenceRecord,
+  type FileCheck,
+  type Origin,
+} from '../model/evidence';
+import type { Disclosure } from '../model/receipt';
+import type { Reread } from '../model/receiptFormat';
+import { note, type Check } from '../model/verdict';
 import type { Pace } from '../pace';
-import { note, unchecked, verdictOf, worse, type Check, type Verdict } from '../model/verdict';
-import { checkAgentChains } from './agentChains';
-import { checkHeads, isLinked, type Chain } from './chain';
-import type { Entry, EvidenceFile, FileCheck, Origin, Part } from '../model/evidence';
+import { checkHeads, walkChains, type Chain } from './chains';
+import { judgeContainers, revokedNamesIn, type JudgedContainer } from './containers';
+import { matchDisclosures } from './disclosures';
+import { toEntries } from './entries';
+import { mayBeAnyReceipt, type Hole } from './holes';
 import { checkKeyStatus } from './keyStatus';
-import { checkLineChains } from './lineChains';
-import { checkMerkleBundle } from './merkle';
-import { checkPack, type PackContext } from './pack';
-import { applyDisclosures, checkCounterparties, checkNonces, markTwins } from './relations';
+import { allowForRotation } from './rotation';
 import { judgeSigners, type Signer } from './signer';
 
 export interface Case {
   files: readonly EvidenceFile[];
-  /** In file order, with their checks and verdicts still to be filled in. */
-  entries: Entry[];
+  /** In file order. */
+  records: readonly EvidenceRecord[];
   disclosures: { disclosure: Disclosure; origin: Origin }[];
   keyring: Keyring;
   heads: readonly string[];
-  reread(entry: Entry): Receipt | undefined;
+  allowGaps: boolean;
+  reread: Reread;
 }
 
 export interface Judgement {
+  /** In file order. */
+  entries: Entry[];
   checks: FileCheck[];
   chains: Chain[];
-  /** The signers of the packs whose seals hold. */
+  holes: Hole<Entry>[];
+  containers: JudgedContainer[];
+  /** The signers of the containers whose seals hold. */
   sealers: Signer[];
 }
 
-/** Runs every check that needs more than one receipt's bytes, and gives each entry its verdict. */
-export async function judge(
-  { files, entries, disclosures, keyring, heads, reread }: Case,
-  pace: Pace,
-): Promise<Judgement> {
-  const containers = files.flatMap((file) => file.parts.flatMap((part) => part.container ?? []));
-  const revoked = new Set(containers.flatMap(({ members }) => namesInRevocations(members)));
-  const signers = judgeSigners(new Set(entries.flatMap((entry) => entry.summary?.attempt ?? [])), keyring);
-  for (const entry of entries) {
-    const { attempt, issuedAt, provenTime } = entry.summary ?? {};
-    entry.signer = attempt && signers.get(attempt);
+/** Runs every check that needs more than one receipt's bytes, and gives each record its verdict. */
+export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
+  const { files, keyring, allowGaps, reread } = evidence;
+  const revoked = revokedNamesIn(files);
+  const records = allowForRotation(withSigners(evidence.records, keyring, revoked));
+  await pace.rest();
+  const damagedFiles = new Set(records.filter(mayBeAnyReceipt).map(({ file }) => file));
+  const formats = [...groupBy(records, ({ summary }) => summary?.format)].map(([id, own]) => ({
+    ...formatNamed(id),
+    own,
+  }));
+  const walks = formats.map(({ own, chains }) => walkChains(own, chains, { all: records, damagedFiles, allowGaps }));
+  await pace.rest();
+  const chains = walks.flatMap((walk) => walk.chains);
+  const containers = judgeContainers(files, records, { keyring, revoked, reread });
+  const starts = findSuspectStarts(chains, containers, damagedFiles);
+  const { disclosed, checks: disclosureChecks } = matchDisclosures(records, evidence.disclosures);
+  const recordChecks = [
+    ...[...walks, ...containers].map((found) => found.recordChecks ?? []),
+    ...formats.map(({ own, checkTogether }) => checkTogether?.(own, reread) ?? []),
+    starts,
+  ];
+  await pace.rest();
+  const entries = toEntries(records, recordChecks, disclosed);
+  const holes = walks
+    .flatMap((walk) => walk.holes)
+    .map((hole) => ({ ...hole, next: entries[hole.next.position] as Entry }));
+  const checks = [
+    ...containers.flatMap((container) => container.checks),
+    ...starts.map(([record, check]) => placedAt(record, check)),
+    ...holes.filter(({ check }) => check.state === 'missing').map(({ next, check }) => placedAt(next, check)),
+    ...checkHeads(evidence.heads, entries, chains),
+    ...disclosureChecks,
+  ];
+  return { entries, checks, chains, holes, containers, sealers: containers.flatMap(({ sealer }) => sealer ?? []) };
+}
+
+function withSigners(
+  records: readonly EvidenceRecord[],
+  keyring: Keyring,
+  revoked: ReadonlySet<string>,
+): EvidenceRecord[] {
+  const signers = judgeSigners(new Set(records.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
+  return records.map((record) => {
+    const { attempt, issuedAt, provenTime } = record.summary ?? {};
+    const signer = attempt && signers.get(attempt);
     const proven = provenTime && provenTime.time + (provenTime.margin ?? 0);
-    if (entry.signer) entry.checks.push(...checkKeyStatus(entry.signer, { claimed: issuedAt, proven }, revoked));
-  }
-  await pace.rest();
-  markTwins(entries);
-  const linked = groupBy(entries.filter(isLinked), (entry) => entry.summary.link.order);
-  const chains = checkLineChains(linked.get('line') ?? [], entries);
-  await pace.rest();
-  const allChains = checkAgentChains(linked.get('agent') ?? [], entries).concat(chains);
-  await pace.rest();
-  checkNonces(entries);
-  const context = { keyring, revoked, bindings: checkCounterparties(entries, reread) };
-  const byPart = groupBy(entries, (entry) => entry.part);
-  const checks = applyDisclosures(entries, disclosures).concat(checkHeads(heads, entries, allChains));
-  const sealers: Signer[] = [];
-  for (const file of files) {
-    for (const part of file.parts) {
-      const { checks: found, sealer } = checkPart(file, part, byPart.get(part) ?? [], context);
-      for (const check of found) checks.push(check);
-      if (sealer) sealers.push(sealer);
-    }
-  }
-  await pace.rest();
-  for (const entry of entries) entry.verdict = verdictOfEntry(entry);
-  return { checks, chains: allChains, sealers };
+    return signer
+      ? { ...record, signer, checks: checkKeyStatus(signer, { claimed: issuedAt, proven }, revoked) }
+      : record;
+  });
 }
 
-function checkPart(
-  file: EvidenceFile,
-  part: Part,
-  entries: Entry[],
-  context: PackContext,
-): { checks: FileCheck[]; sealer?: Signer } {
-  const { container, damagedAt, wrapper } = part;
-  const origin = { file, start: wrapper?.before.start ?? 0, end: wrapper ? wrapper.after.end + 1 : 0 };
-  const { checks, sealer } = container ? checkContainer(part, container, entries, context) : { checks: [] };
-  const found = container?.problem ? [container.problem, ...checks] : checks;
-  const placed: FileCheck[] = found.map((check) => ({ ...check, origin }));
-  if (damagedAt !== undefined) {
-    placed.unshift({ ...damageIn(file, damagedAt), origin: { file, start: damagedAt, end: damagedAt } });
-  }
-  return { checks: placed, sealer };
-}
-
-function checkContainer(
-  part: Part,
-  container: Container,
-  entries: Entry[],
-  context: PackContext,
-): { checks: Check[]; sealer?: Signer } {
-  if (container.kind === 'pack') return checkPack(part, container, entries, context);
-  if (container.kind === 'merkle') return { checks: checkMerkleBundle(part, container) };
-  return { checks: container.problem ? [] : [UNSEALED] };
-}
-
-const UNSEALED = note('seal', 'Nobody signed the list as a whole, so it does not show that no receipt was left out.');
-
-function damageIn({ label, source }: EvidenceFile, at: number): Check {
-  return unchecked(
-    'json',
-    at >= source.size ? `${label} is cut short.` : `${label} is not valid JSON around its receipts.`,
+/** A chain may start before a pack's window. But if the seal is broken and no receipt explains that, look there. */
+function findSuspectStarts(
+  chains: readonly Chain[],
+  containers: readonly JudgedContainer[],
+  damagedFiles: ReadonlySet<EvidenceFile>,
+): [EvidenceRecord, Check][] {
+  const broken = new Set(
+    containers.flatMap(({ seal, file, part }) => (seal === 'broken' && !damagedFiles.has(file) ? part : [])),
   );
+  return chains
+    .filter(({ first }) => first.summary.link.previous && broken.has(first.part))
+    .map(({ first, name }) => {
+      const message = `The chain of ${name} now starts at ${nameOf(first)}, whose predecessor is not here. With the seal broken, nothing shows that it always started there.`;
+      return [first, note('chain_start', message, first.summary.link.at)];
+    });
 }
 
-function verdictOfEntry({ summary, signer, checks }: Entry): Verdict {
-  if (summary && summary.signing !== 'signed') {
-    const telling = [...checks, ...summary.checks].filter(({ code }) => code === 'json' || code === 'chain');
-    return verdictOf(telling, 'unsigned');
-  }
-  return worse(verdictOf(checks, signer?.standing ?? 'unverifiable'), verdictOf(summary?.checks ?? [], 'verified'));
+function placedAt(origin: EvidenceRecord, check: Check): FileCheck {
+  const at = Array.isArray(check.at) ? [...(origin.summary?.path ?? []), ...check.at] : check.at;
+  return { ...check, at, origin };
 }

@@ -18,6 +18,7 @@ const WITHDRAWN_ELSEWHERE = unchecked(
   'A key file in the evidence withdraws this key, though the one you trust does not.',
 );
 const IN_MANIFEST = unchecked('key_status', 'The pack’s revocation manifest mentions this key or its agent.');
+const KNOWN_STATUSES = [undefined, 'active', 'rotated', 'retired', 'revoked', 'suspended'];
 const IN_WINDOW = pass('key_window', 'Its claimed time lies within the key’s validity.');
 
 /** The stricter status wins. `revoked` holds the names that a pack's revocation manifest mentions. */
@@ -46,9 +47,9 @@ function checkStatus(key: PublicKey, { claimed, proven }: Times): Check {
   if (status === 'compromised' || revocationReason === 'compromised') {
     return fail('key_status', 'The key is compromised, so anyone may have signed with it.');
   }
-  if (status === 'unknown' || status === '' || status === 'decommissioned') {
-    return unchecked('key_status', `The key’s status is ${status || 'unknown'}.`);
-  }
+  const isKnown = KNOWN_STATUSES.includes(status);
+  const unknown = (): Check => unchecked('key_status', `The key’s status is ${cite(status)}.`);
+  if (revokedAt === undefined && !isKnown) return unknown();
   if (!isWithdrawn(key)) return ACTIVE;
   const verb = status === 'suspended' ? 'suspended' : 'revoked';
   if (revokedAt === undefined)
@@ -58,6 +59,7 @@ function checkStatus(key: PublicKey, { claimed, proven }: Times): Check {
     return fail('key_status', `The key is ${verb}, at a time that cannot be read: ${cite(revokedAt)}.`);
   const when = `The key was ${verb} at ${formatTime(since)}`;
   if (claimed !== undefined && since <= claimed) return fail('key_status', `${when}, before this was signed.`);
+  if (!isKnown) return unknown();
   if (proven !== undefined && proven <= since) return pass('key_status', `${when}, and this is proved to be older.`);
   const advice = 'Trust the timestamp authority, or supply the Bitcoin block header, that proves its time.';
   return unchecked(

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
-import { sealedText, sealingKey } from '../formats/container';
-import { decodeSignature } from '../formats/common/signatureText';
-import type { JsonObject } from '../json/value';
 import { streamVerifier, type StreamVerifier } from '../keys/signatures';
+import type { Seal } from '../model/container';
 import type { Part } from '../model/evidence';
 
 /** Hashes and verifies a pack's sealed bytes as its entries arrive, in any order, without holding them all. */
@@ -15,13 +13,10 @@ export class SealStream {
   private isAbandoned = false;
 
   constructor(
-    members: JsonObject,
+    { key, signature, head, tail }: Seal,
     private readonly count: number,
   ) {
-    const key = sealingKey(members);
-    const signature = key && decodeSignature(members.bundle_signature, key.algorithm);
     this.verifier = key && signature && streamVerifier(key, signature);
-    const [head, tail] = sealedText(members, count);
     this.tail = tail;
     this.update(Buffer.from(head));
   }

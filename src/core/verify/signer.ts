@@ -1,9 +1,9 @@
+import { formatNamed } from '../formats';
 import { ownerOf, ownKid, type PublicKey } from '../keys/key';
 import type { Keyring, SignerClaim } from '../keys/keyring';
 import { cite, visible } from '../text/visible';
 import { fail, isProblem, note, pass, unchecked, verdictOf, type Check, type Verdict } from '../model/verdict';
 import type { Attempt } from './attempt';
-import { checkBindings } from './keyBindings';
 
 /** What an attempt amounts to, given whom the user trusts. */
 export interface Signer {
@@ -17,6 +17,8 @@ export interface Signer {
   records?: { deciding: PublicKey[]; others: PublicKey[] };
   /** Which key is needed, where none was found. */
   needs?: string;
+  /** The fingerprint of the key that it failed under, where the signed bytes do not name that very key. */
+  presumedKey?: string;
 }
 
 const TRUSTED = pass('key_trust', 'You trust the key.');
@@ -49,31 +51,22 @@ function recordsOf(fingerprint: string, { claim, embedded }: Attempt, keyring: K
   if (trusted.length > 0) return { isTrusted: true, deciding: trusted, others: listed };
   if (listed.length > 0 || !embedded) return { isTrusted: false, deciding: listed, others: [] };
   // A key inside a receipt has no description but the receipt's own.
-  const { kid, issuer, organization } = claim;
-  // An ACTA gateway's key signs for all the agents behind it.
-  const agent = claim.issuerIsKid ? undefined : claim.agent;
-  return { isTrusted: false, deciding: [{ ...embedded, kid, agent, issuer, organization }], others: [] };
+  const described = formatNamed(claim.format).describeEmbeddedKey(claim);
+  return { isTrusted: false, deciding: [{ ...embedded, ...described }], others: [] };
 }
 
 export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring): Signer {
-  const { claim, embedded, faultyWriter } = attempt;
+  const { claim, embedded, overOtherBytes } = attempt;
   const { isTrusted, ...records } = recordsOf(heldBy, attempt, keyring);
   // A bare copy of a key must not excuse it from what its published entry says.
   const described = records.deciding.filter((key) => key.issuer ?? key.organization ?? key.agent);
   const options = (described.length > 0 ? described : records.deciding).map((key) => ({
     key,
-    checks: checkBindings(claim, key),
+    checks: [...checkNamedKey(claim, key), ...formatNamed(claim.format).checkKey(claim, key)],
   }));
   const best = options.find(({ checks }) => !checks.some(isProblem)) ?? options[0];
   const checks = [
-    faultyWriter
-      ? unchecked(
-          'signature',
-          `The signature holds only over the bytes of ${faultyWriter}.`,
-          undefined,
-          'Ask the issuer to update its writer. Nothing suggests tampering.',
-        )
-      : pass('signature', `The ${claim.algorithm} signature holds.`),
+    overOtherBytes ?? pass('signature', `The ${claim.algorithm} signature holds.`),
     isTrusted ? TRUSTED : (checkImpostor(claim, records.deciding, keyring) ?? CARRIED),
     ...(best?.checks ?? []),
   ];
@@ -82,6 +75,13 @@ export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring):
   }
   const standing = verdictOf(checks, isTrusted ? 'verified' : 'self-consistent');
   return { standing, checks, key: best?.key, isTrusted, records };
+}
+
+function checkNamedKey({ thumbprint, fingerprint }: SignerClaim, key: PublicKey): Check[] {
+  if (!thumbprint && !fingerprint) return [];
+  return key.thumbprint === thumbprint || key.fingerprint === fingerprint
+    ? [pass('key_thumbprint', 'The key is the one that the signed bytes name.')]
+    : [fail('key_thumbprint', 'The signed bytes name another key than the one that signed (key_substituted).')];
 }
 
 function checkImpostor(claim: SignerClaim, records: readonly PublicKey[], keyring: Keyring): Check | undefined {
@@ -114,14 +114,22 @@ function findOwnKey(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<stri
 function judgeFailure(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<string>): Signer {
   const { claim, isMalformed } = attempt;
   const own = findOwnKey(attempt, keyring, proven);
+  if (own && isMalformed) {
+    return {
+      standing: 'invalid',
+      checks: [fail('signature', `The signature is not a well-formed ${claim.algorithm} signature.`)],
+    };
+  }
   if (own) {
-    const message = isMalformed
-      ? `The signature is not a well-formed ${claim.algorithm} signature.`
-      : `The signature does not hold under the key of ${ownerOf(own)}: the receipt was changed after it was signed.`;
-    return { standing: 'invalid', checks: [fail('signature', message)] };
+    const isNamed = claim.thumbprint !== undefined || claim.fingerprint !== undefined;
+    const cause = isNamed
+      ? 'the receipt was changed after it was signed'
+      : 'either the receipt was changed after it was signed, or another key of that name signed it';
+    const check = fail('signature', `The signature does not hold under the key of ${ownerOf(own)}: ${cause}.`);
+    return { standing: 'invalid', checks: [check], presumedKey: isNamed ? undefined : own.fingerprint };
   }
   const needs = describeKey(claim);
-  const advice = `Get it from ${claim.keySource}, and trust it.`;
+  const advice = `Get it from ${formatNamed(claim.format).keySource}, and trust it.`;
   const check = isMalformed
     ? unchecked('signature', `The signature is not a well-formed ${claim.algorithm} signature.`)
     : unchecked('signature', `The key is missing: ${needs}.`, undefined, advice);

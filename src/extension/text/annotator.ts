@@ -1,13 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { hasSignatureMember } from '../../core/intake/signatureMembers';
 import { visible } from '../../core/text/visible';
 import type { Annotations } from '../../protocol';
 import type { Engine } from '../engine';
 import { signalOf } from '../feedback';
 import { inert, inertMarkdown } from '../inert';
-import { documentName } from '../inputs';
+import { documentName, pathOfDocument } from '../inputs';
 import { rangeOf } from './range';
-import { mayHoldReceipts } from './receiptMarker';
 
 const DOCUMENTS = ['json', 'jsonl', 'jsonc'].flatMap((language) =>
   ['file', 'untitled'].map((scheme) => ({ language, scheme })),
@@ -21,6 +21,7 @@ const TYPING_PAUSE = 300;
 const SEVERITIES = {
   fail: vscode.DiagnosticSeverity.Error,
   unchecked: vscode.DiagnosticSeverity.Warning,
+  missing: vscode.DiagnosticSeverity.Warning,
   note: vscode.DiagnosticSeverity.Information,
   pass: vscode.DiagnosticSeverity.Hint,
 };
@@ -74,8 +75,9 @@ export class Annotator implements vscode.CodeLensProvider, vscode.HoverProvider,
     position: vscode.Position,
     token: vscode.CancellationToken,
   ): Promise<vscode.Hover | undefined> {
-    if (!(await this.annotationsOf(document))) return undefined;
-    const request = { text: document.getText(), offset: document.offsetAt(position) };
+    const { formats } = (await this.annotationsOf(document)) ?? {};
+    if (!formats) return undefined;
+    const request = { text: document.getText(), offset: document.offsetAt(position), formats };
     const member = await this.engine.call('explainMember', request, { signal: signalOf(token) }).catch(() => undefined);
     if (!member) return undefined;
     const markdown = `**${inertMarkdown(member.title)}**\n\n${inertMarkdown(member.text)}`;
@@ -116,8 +118,9 @@ export class Annotator implements vscode.CodeLensProvider, vscode.HoverProvider,
   private async annotate(document: vscode.TextDocument, signal: AbortSignal): Promise<Annotations | undefined> {
     if (document.offsetAt(new vscode.Position(document.lineCount, 0)) > MAX_CHARACTERS) return undefined;
     const text = document.getText();
-    if (!mayHoldReceipts(text)) return undefined;
-    const path = document.uri.scheme === 'file' ? document.uri.fsPath : undefined;
+    // Cheap enough for every JSON file that is opened. The engine's classifier decides for the rest.
+    if (!hasSignatureMember(text)) return undefined;
+    const path = pathOfDocument(document);
     return this.engine.call('annotate', { name: documentName(document), text, path }, { signal });
   }
 

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Chain, packEntry } from '../../../scripts/mint/asqav';
 import { createSigner, keySet } from '../../../scripts/mint/keys';
 import { Inspector } from '../../../src/core/inspection/inspector';
+import { summarise } from '../../../src/core/report/summary';
 import { writeReport } from '../../../src/core/report/write';
 import { inspect, problemsOf, trustIn } from '../../support/inspect';
 import { jsonLines, scratch } from '../../support/scratch';
@@ -14,7 +15,7 @@ const receipts = receiptsWith(...responses.map((response) => resultOf(response))
 const pack = packOf(receipts);
 const stranger = createSigner('stranger', { algorithm: 'Ed25519', organization: 'another' });
 const span = (receipt) => ({ name: 'tool', attributes: { 'asqav.receipt': JSON.stringify(receipt) } });
-const tallyOf = ({ coverage: { tally } }) => tally && { ...tally, unclaimed: tally.unclaimed.length };
+const tallyOf = ({ coverage: { tally, unclaimed } }) => tally && { ...tally, unclaimed: unclaimed.length };
 
 const FORMS = {
   folder(entries) {
@@ -50,24 +51,27 @@ describe.each(Object.entries(FORMS))('a %s', (_, make) => {
   });
 
   test.each([
-    ['a signing request', { rows: [3], result_digest: receipts[0].payload.result_digest }],
-    ['a key set', { rows: [3], ...keySet(stranger) }],
-    ['a bare key', 'cd'.repeat(32)],
-  ])('shows a gap where the only response is altered and looks like %s', async (_, content) => {
+    ['a signing request', { rows: [3], result_digest: receipts[0].payload.result_digest }, 'trace'],
+    ['a key set', { rows: [3], ...keySet(stranger) }, 'keys'],
+    ['a report', { report: 'Receipt Inspector 1' }, 'report'],
+    ['a README', '# Evidence\n[Keys](jwks.json)\n```\n{"payload": {...}, "signature": "…"}\n```\n', 'other'],
+    ['a cover letter', '<html><title>Evidence for March</title><p>No errors were found.</p></html>', 'other'],
+    ['a checksum list', `${'ab'.repeat(32)}  pack\n`, 'other'],
+    [
+      'a rehash script',
+      'import json\nfor r in pack["receipts"]:\n  print({"signature": r["signature"], "payload": 1})\n',
+      'other',
+    ],
+  ])('says that the responses went unchecked where it holds only %s', async (_, content, role) => {
     const inspection = await open([
       ['pack', pack],
-      ['response', content],
+      ['x', content],
     ]);
-    expect(tallyOf(inspection)).toEqual({ matched: 0, missing: 2, unclaimed: 1 });
-  });
-
-  test('names the files that it did not take for responses', async () => {
-    const { checks } = await open([
-      ['pack', pack],
-      ['k', keys[0]],
-      ['r', { report: 'Receipt Inspector 1' }],
-    ]);
-    expect(checks.find(({ code }) => code === 'responses').message).toMatch(/^No response came .*: k.* r\.$/);
+    expect([inspection.verdict, tallyOf(inspection)]).toEqual(['verified', undefined]);
+    expect(inspection.roles.map((file) => file.role)).toEqual(['receipts', role]);
+    expect(summarise(inspection).headline).toContain(
+      `2 result digests ${role === 'other' ? 'and 1 other file ' : ''}went unchecked`,
+    );
   });
 
   test('with nothing but receipts and keys has no gap, and trusts none of its keys', async () => {

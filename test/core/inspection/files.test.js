@@ -32,7 +32,7 @@ describe('damage', () => {
     const [first, second, third] = receipts.map((receipt) => JSON.stringify(receipt));
     const inspection = await inspect([{ text: [first, second.slice(0, 200), third].join('\n') }], { keys });
     expect(inspection.verdict).toBe('unverifiable');
-    expect(verdictsOf(inspection)).toEqual(['verified', 'unverifiable', 'unverifiable']);
+    expect(verdictsOf(inspection)).toEqual(['verified', 'unverifiable', 'verified']);
     expect(problemsOf(inspection.entries[1])).toEqual(['unchecked json']);
   });
 
@@ -59,10 +59,10 @@ describe('damage', () => {
 
 describe('a file that holds no receipts', () => {
   test.each([
-    ['an empty array', '[]', /list is empty/],
+    ['an empty array', '[]', /holds no receipts/],
     ['an error reply', '{"detail":"Not authenticated"}', /error reply/],
     ['a key file', JSON.stringify(keys[0]), /is a key file/],
-    ['other JSON', '{"name":"x"}', /not a receipt/],
+    ['other JSON', '{"name":"x"}', /holds no receipts/],
     ['an empty pack', JSON.stringify(packOf([])), /no receipts/],
   ])('is named, and unverifiable: %s', async (_, text, message) => {
     const inspection = await inspect([{ text }], { keys });
@@ -88,7 +88,10 @@ describe('a file that holds no receipts', () => {
     const { folder, save } = scratch();
     const other = content === undefined ? join(folder, 'missing.json') : save('other.json', content);
     const inspection = await inspect([pack, other], { keys });
-    expect([inspection.verdict, ...new Set(verdictsOf(inspection))]).toEqual(['unverifiable', 'verified']);
+    expect([inspection.verdict, ...verdictsOf(inspection).slice(0, 3)]).toEqual([
+      'unverifiable',
+      ...Array(3).fill('verified'),
+    ]);
   });
 
   test('does not lower the verdict if it is a companion', async () => {

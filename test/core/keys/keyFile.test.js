@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { base64, base64url } from '../../../scripts/mint/encoding';
 import { keySet } from '../../../scripts/mint/keys';
 import { toJwk } from '../../../src/core/keys/key';
-import { readKeyFile } from '../../../src/core/keys/keyFile';
+import { readKeyFile } from '../../../src/core/intake/carriedKeys';
 import { Keyring } from '../../../src/core/keys/keyring';
 import { InputError } from '../../../src/core/limits';
 import { ALGORITHMS, alice, bob, signer } from '../verify/support';

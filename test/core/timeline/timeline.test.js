@@ -75,9 +75,9 @@ describe('queries', () => {
     expect(timeline.locate({}, second.row, 'previous')).toEqual(first);
   });
 
-  test('show a chain break in its place', async () => {
+  test('show a hole in its place', async () => {
     const rows = rowsOf(await timelineOf([receipts.toSpliced(1, 1)]));
-    expect(rows.map(({ kind }) => kind)).toEqual(['call', 'break', 'call', 'call']);
+    expect(rows.map(({ kind }) => kind)).toEqual(['call', 'hole', 'call', 'call']);
   });
 });
 

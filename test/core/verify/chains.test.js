@@ -50,7 +50,7 @@ describe('an agent’s chain', () => {
         [r4, r5],
         [r1, r2],
       ],
-      'verified',
+      'incomplete: missing seq',
     ],
     ['with a gap that another file fills', [[r1, r3], r2], 'verified'],
     ['with a gap that seq proves', [[r1, r2, r4]], GAP],
@@ -62,7 +62,7 @@ describe('an agent’s chain', () => {
     ['with a link that holds and a seq that falls', [r3, after(r3, { seq: 1 })], GAP],
     ['with the next seq and another link', [r1, after(r5, { seq: 2 })], BROKEN],
     ['forking', [[u1, after(u1, { seq: undefined }), after(u1, { seq: undefined, tool_name: 'x' })]], BROKEN],
-    ['with one seq twice', [r1, receipt({ tool_name: 'x' })], GAP],
+    ['with one seq twice', [r1, receipt({ tool_name: 'x' })], `${GAP}, unchecked chain`],
     ['starting twice', [[u1, receipt({ seq: undefined, tool_name: 'x' })]], DANGLING],
     ['partly withheld', [[r1, hidden(r2), r3]], WITHHELD],
     ['exported both withheld and whole', [[r1, r2].map(hidden), [r1, r2]], WITHHELD],
@@ -70,8 +70,19 @@ describe('an agent’s chain', () => {
     ['with a nonce twice', [[r1, after(r1, { seq: 2, nonce: r1.payload.nonce })]], 'invalid: fail nonce'],
   ])('%s', async (_, files, outcome) => expect(await outcomeOf(files)).toBe(outcome));
 
-  test('a gap between files is noted', async () => {
-    expect(messagesOf(await inspect([r1, r4], DIRECTORY), 'note')).toContain('2 receipts between');
+  test('a hole between files is counted, and named by both its sides', async () => {
+    const inspection = await inspect([r1, r4], DIRECTORY);
+    expect(inspection.holes).toMatchObject([{ missing: 2, next: inspection.entries[1] }]);
+    expect(messagesOf(inspection, 'missing')).toContain('between receipt 1 of file1.json and receipt 1 of file2.json');
+  });
+
+  test.each([
+    ['a hole between files', [r1, r4], 'verified'],
+    ['a hole in one file', [[r1, r2, r4]], 'verified'],
+    ['a link that its counter contradicts', [r1, after(r5, { seq: 2 })], BROKEN],
+    ['a counter that its link contradicts', [r1, after(r1, { seq: 3 })], GAP],
+  ])('an excerpt with %s', async (_, files, outcome) => {
+    expect(await outcomeOf(files, { ...DIRECTORY, allowGaps: true })).toBe(outcome);
   });
 
   test('another agent’s missing key does not excuse a gap', async () => {
@@ -124,23 +135,23 @@ describe('an ACTA chain', () => {
     ['starting part-way', [log(a3, a4)], 'verified'],
     ['with a bare link', [log(a1, linked(hashOf(a1)))], 'verified'],
     ['starting again', [log(a1, a2, linked(null))], 'verified'],
-    ['in two files with a gap', [log(a1), log(a3, a4)], 'verified'],
+    ['in two files with a gap', [log(a1), log(a3, a4)], 'incomplete: missing chain'],
     ['with an overlap', [log(a1, a2, a1, a2, a3)], 'verified'],
     ['with an overlap, the later export first', [log(a2, a3, a1, a2, a3, a4)], 'verified'],
     ['with a line removed', [log(a1, a3)], BROKEN],
     ['with a line removed and an empty list in its place', [log(a1, [], a3)], BROKEN],
     ['with a line removed and an earlier one repeated', [log(a1, a1, a3)], BROKEN],
-    ['with lines exchanged', [log(a1, a3, a2)], BROKEN],
-    ['with the lines after a gap moved to the front', [log(a4, a1, a2)], DANGLING],
-    ['with a gap between its lines and a list', [log(a4, [a2])], DANGLING],
-    ['with a fork behind a repeated line', [log(a1, a2, a1, rival)], BROKEN],
-    ['with a fork from a copy', [log(a1, a2, copy, linked(digestOf(copy), { decision: 'deny' }))], BROKEN],
+    ['with lines exchanged', [log(a1, a3, a2)], 'verified'],
+    ['with the lines after a gap moved to the front', [log(a4, a1, a2)], BROKEN],
+    ['with a gap between its lines and a list', [log(a4, [a2])], BROKEN],
+    ['with a fork behind a repeated line', [log(a1, a2, a1, rival)], DANGLING],
+    ['with a fork from a copy', [log(a1, a2, copy, linked(digestOf(copy), { decision: 'deny' }))], DANGLING],
     [
       'in a bundle with a fork from a copy',
       [bundle(a1, a2, copy, linked(digestOf(copy), { decision: 'deny' }))],
       DANGLING,
     ],
-    ['with a gap moved to the front, at one instant', [log(linked(digestOf(a3)), a1)], DANGLING],
+    ['with a gap moved to the front, at one instant', [log(linked(digestOf(a3)), a1)], BROKEN],
     ['with a fork between two files', [log(a1, a2), log(a1, rival)], DANGLING],
     ['in a bundle with a fork', [bundle(a1, a2, rival)], DANGLING],
     ['with a link to the payload alone', [log(a1, linked(digestOf(a1.payload)))], BROKEN],
@@ -152,7 +163,7 @@ describe('an ACTA chain', () => {
     [
       'with a line that cannot be read',
       [{ text: `${log(a1).text}{"payload":x}\n${log(a3).text}` }],
-      'unverifiable: unchecked chain, unchecked json',
+      'unverifiable: unchecked json',
     ],
     ['with an altered line', [log(a1, altered(a2), a3)], 'invalid: fail signature'],
     ['in a bundle, reversed', [bundle(a4, a3, a2)], 'verified'],

@@ -4,11 +4,12 @@ import type { JsonDocument } from '../../json/parse';
 import { isObject, membersOf, omit, textOf, textsOf, type JsonObject, type JsonPath } from '../../json/value';
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { IsRedacted } from '../../text/marked';
+import { listOf } from '../../text/visible';
 import { parseTime } from '../../time';
 import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../common/ambiguity';
 import type { ChainLink, Receipt, Signature } from '../../model/receipt';
-import { decodeSignature, unknownAlgorithm } from '../common/signatureText';
+import { decodeSignature, faultyWriter, unknownAlgorithm } from '../common/signatureText';
 import { explain, readCall } from './call';
 import { commitmentsIn, withDisclosures } from './disclosures';
 
@@ -46,9 +47,10 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
   const call = readCall(body, textOf(signed.type));
   const digest = membersOf(body.payload_digest);
   const readback = membersOf(body.action_readback);
-  const [link, linkCheck] = readLink(shape, wholeHash, signedHash);
+  const [link, linkCheck] = readLink(shape, wholeHash, ambiguity ? [] : aliasesOf(shape, signedHash));
   return {
     facts: {
+      format: 'acta',
       signing: seal.sig ? 'signed' : 'none',
       identity: signedHash,
       issuedAt: parseTime(signed.issued_at ?? signed.timestamp ?? body.issued_at),
@@ -61,7 +63,7 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
     },
     signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,
     blocker: ambiguity ?? (seal.sig ? findObstacle(shape, algorithm) : undefined),
-    checks: [checkStructure(shape), ...(linkCheck ? [linkCheck] : [])],
+    checks: [checkStructure(shape), ...(linkCheck ? [linkCheck] : []), ...noteContraryCopies(shape)],
     signed,
     unsigned,
     isRedacted: redactionsOf(readback),
@@ -101,18 +103,37 @@ function checkStructure(shape: Shape): Check {
   return isKnown(shape) ? pass('structure', `It is an ACTA ${kind} receipt.`) : UNKNOWN_SHAPE;
 }
 
-function readLink({ kind, body, bodyPath }: Shape, hash: string, payloadHash: string): [ChainLink?, Check?] {
+/** ACTA defines no copies outside the signature, so one that differs is only pointed out. */
+function noteContraryCopies({ kind, signed, unsigned }: Shape): Check[] {
+  const differs = (name: string): boolean =>
+    name !== 'signature' &&
+    Object.hasOwn(signed, name) &&
+    JSON.stringify(unsigned[name]) !== JSON.stringify(signed[name]);
+  const names = kind === 'envelope' ? Object.keys(unsigned).filter(differs) : [];
+  const message = `Outside the signature, these differ from the signed values, which alone are shown: ${listOf(names)}.`;
+  return names.length > 0 ? [note('outer_copies', message, names.slice(0, 1))] : [];
+}
+
+const PAYLOAD_LINK = fail('chain', 'Its link covers only the payload of the receipt before, not its signature.');
+const EARLY_PAYLOAD_LINK = note('chain', 'It links to its predecessor’s payload alone, as early drafts allowed.');
+
+function aliasesOf({ kind, body, signed, unsigned, seal }: Shape, payloadHash: string): ChainLink['aliases'] {
+  const isEarly = /-0[0-2]$/.test(textOf(body.spec) ?? '');
+  const aliases = [{ hash: payloadHash, check: isEarly ? EARLY_PAYLOAD_LINK : PAYLOAD_LINK }];
+  const added = kind === 'envelope' ? Object.keys(unsigned).filter((name) => name !== 'signature') : [];
+  if (added.length === 0) return aliases;
+  const message = `Its link holds once these unsigned members of its predecessor are set aside: ${listOf(added)}.`;
+  return [
+    ...aliases,
+    { hash: sha256Hex(rfc8785({ payload: signed, signature: seal })), check: note('chain', message) },
+  ];
+}
+
+function readLink({ kind, body, bodyPath }: Shape, hash: string, aliases: ChainLink['aliases']): [ChainLink, Check?] {
   const stated = body.previousReceiptHash;
   const at = [...bodyPath, 'previousReceiptHash'];
-  const link: ChainLink = {
-    order: 'line',
-    hash,
-    previous: stated == null ? null : anyDigest(stated),
-    isChained: kind === 'envelope' || stated != null,
-    payloadHash,
-    allowsPayloadLink: /-0[0-2]$/.test(textOf(body.spec) ?? ''),
-    at,
-  };
+  const previous = stated == null ? null : anyDigest(stated);
+  const link = { hash, aliases, previous, isChained: kind === 'envelope' || stated != null, at };
   if (!link.isChained) {
     return [link, note('chain', 'Receipts of this kind have no link, so a removed one leaves no trace.')];
   }
@@ -129,28 +150,35 @@ function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, 
   const writer = 'protect-mcp 0.10.1, which sorts names like numbers by value';
   return {
     claim: {
+      format: 'acta',
       algorithm,
       kid: textOf(seal.kid),
       agent: textOf(body.agent_id),
       issuer: textOf(signed.issuer_id) ?? textOf(signed.issuer),
-      issuerIsKid: true,
       organization: textOf(signed.org_id),
       keyName: textOf(kind === 'v2' ? signed.kid : signed.issuer_id),
       fingerprint: signedKey && sha256Hex(signedKey),
-      keySource: 'whoever runs the gateway (gateway-signer.json or jwks.json)',
     },
     bytes: decodeSignature(seal.sig, algorithm),
     message: toMessage(text),
     variants: () => [
-      { writer, message: toMessage(writeJson(signed, { number: NUMBERS.rounded, order: ORDERS.javascript })) },
-      {
-        writer: 'a writer that hashes before signing, which the draft forbids',
-        message: Buffer.from(sha256Hex(text), 'hex'),
-      },
+      faultyWriter(writer, toMessage(writeJson(signed, { number: NUMBERS.rounded, order: ORDERS.javascript }))),
+      faultyWriter('a writer that hashes before signing, which the draft forbids', Buffer.from(sha256Hex(text), 'hex')),
+      ...(kind === 'v2' ? [withoutAddedMembers(signed)] : []),
     ],
     embeddedKey: signedKey?.toString('hex') ?? textOf(seal.public_key ?? seal.pubkey),
     at: kind === 'v2' ? ['signature'] : ['signature', 'sig'],
   };
+}
+
+const V2_MEMBERS = ['v', 'type', 'algorithm', 'kid', 'issuer', 'issued_at', 'payload'];
+
+/** A v2 signature covers the whole record, so whatever a log shipper adds breaks it. */
+function withoutAddedMembers(signed: JsonObject): { message: Uint8Array; check: Check } {
+  const added = Object.keys(omit(signed, V2_MEMBERS));
+  const message = `The signature holds only without these members, which were added later: ${listOf(added)}.`;
+  const check = unchecked('signature', message, added.slice(0, 1), 'Ask for the log as it was written.');
+  return { message: Buffer.from(rfc8785(omit(signed, added))), check };
 }
 
 /** Answers for paths within the arguments and within the signed members alike. */

@@ -1,5 +1,5 @@
 import { anyDigest, decodeBase64 } from '../../bytes';
-import { ASQAV, writeJson } from '../../json/canonical';
+import { ASQAV, NUMBERS, writeJson } from '../../json/canonical';
 import { membersOf, type Json, type JsonObject } from '../../json/value';
 import { algorithmNamed } from '../../keys/key';
 import { cite } from '../../text/visible';
@@ -7,9 +7,11 @@ import { parseTime } from '../../time';
 import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 import type { Signature } from '../../model/receipt';
 import { decodeSignature } from '../common/signatureText';
+import { findAlteration } from './alteration';
 import type { Shape } from './shapes';
 
 const AGREE = pass('outer_copies', 'The copies outside the signature agree with the signed values.');
+const BY_VALUE = { ...ASQAV, number: NUMBERS.ecmascript };
 const OWN_MEMBERS = ['signature', 'anchors'];
 
 /** Exports repeat signed values outside the signature, where a hasty reader would believe them. */
@@ -40,7 +42,10 @@ export function checkOuterCopies(shape: Shape, signature: Signature, messageHash
   if (shape.sealPath[0] !== 'signature_envelope') {
     compare('signature_envelope', (copy) => sameSignature(membersOf(copy).sig ?? null), 'the signature');
   }
-  compare('message_b64', (copy) => sameBytes(decodeBase64(copy), signature.message), 'the signed bytes');
+  if (unsigned.message_b64 != null) {
+    compared++;
+    if (!sameBytes(decodeBase64(unsigned.message_b64), signature.message)) checks.unshift(disagreementIn(shape));
+  }
   compare('message_sha256', (copy) => anyDigest(copy) === messageHash, 'the digest of the signed bytes');
   if (shape.rules === 'envelope' && !shape.verbatim) compare('compliance_mode', (copy) => copy === true, 'its shape');
   if (isUncheckableTime(signed, unsigned.signed_at)) {
@@ -51,9 +56,22 @@ export function checkOuterCopies(shape: Shape, signature: Signature, messageHash
   return checks.length === 0 && compared > 0 ? [AGREE] : checks;
 }
 
-/** A hosted reply has a type of its own, and a `/sign` reply its own clock reading in seconds. */
+/** Only the signature can tell which of the two is the original, so this takes no side. */
+function disagreementIn(shape: Shape): Check {
+  const altered = findAlteration(shape);
+  const advice = 'Rely on neither until the signature is checked, and ask for a fresh export.';
+  if (!altered) return fail('outer_copies', 'The unsigned “message_b64” is not the payload’s bytes.', ['message_b64']);
+  return fail(
+    'outer_copies',
+    `${altered.name} is ${altered.here}, but in “message_b64” it is ${altered.there}.`,
+    altered.at,
+    advice,
+  );
+}
+
+/** A hosted reply has a type of its own. A `/sign` reply, and any log shipper, adds a timestamp of its own. */
 function isOwnValue(name: string, value: Json | undefined): boolean {
-  return name === 'type' ? value === 'signature' : name === 'timestamp' && typeof value !== 'string';
+  return name === 'timestamp' || (name === 'type' && value === 'signature');
 }
 
 function signedTimes(signed: JsonObject): (Json | undefined)[] {
@@ -69,7 +87,8 @@ function isUncheckableTime(signed: JsonObject, copy: Json | undefined): boolean 
 
 function sameValue(copy: Json, original: Json | undefined): boolean {
   if (copy === original) return true;
-  if (typeof copy !== 'string') return writeJson(copy, ASQAV) === writeJson(original ?? null, ASQAV);
+  // A copy that was saved again may spell 3 as 3.0.
+  if (typeof copy !== 'string') return writeJson(copy, BY_VALUE) === writeJson(original ?? null, BY_VALUE);
   const meaning = (text: unknown): unknown => parseTime(text) ?? anyDigest(text) ?? text;
   return meaning(copy) === meaning(original);
 }

@@ -5,19 +5,19 @@ import { membersOf, textOf, type Json, type JsonObject } from '../../json/value'
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { SignerClaim } from '../../keys/keyring';
 import { parseTime } from '../../time';
-import { note, pass, unchecked, type Check } from '../../model/verdict';
+import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 import type { ChainLink, Receipt, Signature } from '../../model/receipt';
-import { decodeSignature, unknownAlgorithm } from '../common/signatureText';
+import { decodeSignature, faultyWriter, unknownAlgorithm } from '../common/signatureText';
 import { explain, readCall } from './call';
 import { readCounterparty } from './counterparty';
 import { checkGuards } from './guards';
-import { findAmbiguity, findGap, lacksSignedBytes } from './obstacles';
+import { findAlteration } from './alteration';
+import { findAmbiguity, findWithholding, lacksSignedBytes } from './blockers';
+import type { AsqavExtra } from './extra';
 import { checkOuterCopies } from './outerCopies';
 import { missingFlatMembers, shapeOf, withoutOptionalNulls, type Shape } from './shapes';
-import { checkContext, checkStructure, checkTimes, OTHER_WRITERS, sequenceNumber } from './structure';
+import { checkContext, checkStructure, checkTimes, GENESIS, OTHER_WRITERS, sequenceNumber } from './structure';
 
-export const ASQAV_KEYS = 'https://api.asqav.com/.well-known/jwks.json';
-export const GENESIS = '0'.repeat(64);
 const TIME_MEMBER = { envelope: 'issued_at', flat: 'server_timestamp', message: 'timestamp' };
 
 export function readAsqav(record: JsonObject, document: JsonDocument, now: number): Receipt {
@@ -27,14 +27,14 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   const text = verbatim || ambiguity ? '' : writeJson(signed, ASQAV, document.hasEscapes);
   const message = verbatim?.bytes ?? Buffer.from(text);
   const messageHash = sha256Hex(ambiguity ? document.text : message);
-  const gap = findGap(shape, record);
+  const withheld = findWithholding(shape, record);
   // The outer copies are all that there is to show of such a record. It is never tried, so they never pass as signed.
-  const isHollow = gap !== undefined && lacksSignedBytes(shape, record, messageHash);
+  const isHollow = withheld !== undefined && lacksSignedBytes(shape, record, messageHash);
   const values = isHollow ? { ...unsigned, ...signed } : signed;
   const issuedAt = parseTime(values[TIME_MEMBER[rules]] ?? (isHollow ? values.signed_at : undefined));
   const algorithm = algorithmNamed(seal?.alg);
   const blocker =
-    ambiguity ?? gap ?? (seal && !algorithm ? unknownAlgorithm(seal.alg, shape.sealPath.slice(0, 1)) : undefined);
+    ambiguity ?? withheld ?? (seal && !algorithm ? unknownAlgorithm(seal.alg, shape.sealPath.slice(0, 1)) : undefined);
   const signature = algorithm && !ambiguity && !isHollow ? signatureOf(shape, algorithm, message) : undefined;
   const { checks: bindingChecks, counterparty } = readCounterparty(signed, seal?.kid);
   const ownChecks = [...checkValues(shape), ...checkTimes(signed, TIME_MEMBER[rules], issuedAt, now), ...bindingChecks];
@@ -44,16 +44,20 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
   const isKeyed = signed.hash_algo != null && signed.hash_algo !== 'sha256';
   return {
     facts: {
-      signing: seal || gap ? 'signed' : 'none',
+      format: 'asqav',
+      signing: seal || withheld ? 'signed' : 'none',
       identity: isHollow ? sha256Hex(document.text) : messageHash,
       issuedAt,
       issuer: textOf(signed.issuer_id) ?? textOf(signed.org_id),
       call,
       link: rules === 'envelope' ? linkOf(shape, messageHash, isHollow ? record.message_sha256 : undefined) : undefined,
-      signatureId: textOf(record.signature_id),
-      nonce: textOf(signed.nonce),
+      receiptId: textOf(record.signature_id),
       envelopeHash,
-      counterparty,
+      extra: {
+        nonce: textOf(signed.nonce),
+        expiresAt: parseTime(signed.expires_at),
+        counterparty,
+      } satisfies AsqavExtra,
       resultDigest: prefixedDigest(signed.result_digest),
       unsignedResultDigest: anyDigest(unsigned.result_digest ?? membersOf(unsigned.execution_evidence).result_digest),
       argumentsDigest: isKeyed ? undefined : anyDigest(membersOf(signed.payload_digest).hash ?? signed.hash),
@@ -63,6 +67,7 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
     checks: [
       ...ownChecks.map((check) => within(shape, check)),
       ...checkPresentation(shape),
+      ...(prefixedDigest(signed.key_thumbprint) && signature && algorithm !== 'ML-DSA-65' ? [ODD_THUMBPRINT] : []),
       ...(signature ? checkOuterCopies(shape, signature, messageHash) : []),
     ],
     signed,
@@ -83,6 +88,7 @@ const UNCHAINED = note(
   'chain',
   'Receipts of this kind have no link that can be checked, so a removed one leaves no trace.',
 );
+const ODD_THUMBPRINT = unchecked('key_thumbprint', 'Asqav defines key thumbprints for ML-DSA keys only.');
 const FLAT_IS_WHOLE = pass('structure', 'It has every member of a flat receipt.');
 
 function checkValues({ rules, signed }: Shape): Check[] {
@@ -115,7 +121,9 @@ function within({ path, verbatim }: Shape, check: Check): Check {
 function linkOf({ signed, path, verbatim }: Shape, hash: string, statedHash: Json | undefined): ChainLink {
   const previous = signed.previousReceiptHash === GENESIS ? null : bareDigest(signed.previousReceiptHash);
   const at = verbatim ? path : [...path, 'previousReceiptHash'];
-  const link: ChainLink = { order: 'agent', hash, previous, seq: sequenceNumber(signed), isChained: true, at };
+  const [issuer, agent] = [textOf(signed.issuer_id) ?? textOf(signed.org_id), textOf(signed.agent_id)];
+  const chain = { id: `${issuer}\n${agent}`, name: agent ?? issuer ?? 'unnamed agent' };
+  const link: ChainLink = { chain, hash, previous, seq: sequenceNumber(signed), isChained: true, at };
   const claimed = bareDigest(statedHash);
   return claimed ? { ...link, hash: claimed, isClaimed: true } : link;
 }
@@ -123,15 +131,16 @@ function linkOf({ signed, path, verbatim }: Shape, hash: string, statedHash: Jso
 function signatureOf(shape: Shape, algorithm: Algorithm, message: Uint8Array): Signature {
   const { signed, unsigned, seal, rules } = shape;
   const claim: SignerClaim = {
+    format: 'asqav',
+    kind: rules,
     algorithm,
     kid: textOf(seal?.kid),
     agent: textOf(signed.agent_id),
     issuer: textOf(signed.issuer_id),
     organization: textOf(signed.org_id),
     keyName: textOf(membersOf(signed.counterparty_binding).expect_ack_from),
-    thumbprint: prefixedDigest(signed.key_thumbprint) && textOf(signed.key_thumbprint),
-    boundBy: rules === 'message' ? 'agent' : rules === 'flat' ? 'organization' : undefined,
-    keySource: ASQAV_KEYS,
+    thumbprint:
+      algorithm === 'ML-DSA-65' ? prefixedDigest(signed.key_thumbprint) && textOf(signed.key_thumbprint) : undefined,
   };
   return {
     claim,
@@ -143,13 +152,18 @@ function signatureOf(shape: Shape, algorithm: Algorithm, message: Uint8Array): S
   };
 }
 
-function variantsOf({ signed, rules }: Shape): { writer: string; message: Uint8Array }[] {
-  const texts = OTHER_WRITERS.map(({ writer, dialect }) => ({ writer, text: writeJson(signed, dialect) }));
+function variantsOf(shape: Shape): ReturnType<NonNullable<Signature['variants']>> {
+  const { signed, rules } = shape;
+  const variants = OTHER_WRITERS.map(({ writer, dialect }) => faultyWriter(writer, writeJson(signed, dialect)));
   if (rules === 'flat') {
     const writer = 'a writer that leaves null members out of what it signs';
-    texts.push({ writer, text: writeJson(withoutOptionalNulls(signed), ASQAV) });
+    variants.push(faultyWriter(writer, writeJson(withoutOptionalNulls(signed), ASQAV)));
   }
-  return texts.map(({ writer, text }) => ({ writer, message: Buffer.from(text) }));
+  const altered = findAlteration(shape);
+  if (!altered) return variants;
+  const { name, here, there, at, message } = altered;
+  const finding = `${name} was changed after signing: it is ${here} here, but the signed value is ${there}.`;
+  return [...variants, { message, check: fail('signature', finding, at) }];
 }
 
 /** What anchors and counterparties commit to. */

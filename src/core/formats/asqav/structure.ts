@@ -1,9 +1,11 @@
 import { bareDigest, prefixedDigest, sha256Hex } from '../../bytes';
 import { ASQAV, NUMBERS, ORDERS, writeJson } from '../../json/canonical';
-import { isObject, type JsonObject } from '../../json/value';
+import { isObject, numberOf, type JsonObject } from '../../json/value';
 import { cite, listOf } from '../../text/visible';
 import { parseTime } from '../../time';
 import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
+
+export const GENESIS = '0'.repeat(64);
 
 const REQUIRED = [
   'type',
@@ -57,10 +59,12 @@ export function checkStructure(payload: JsonObject): Check[] {
   if (thumbprint != null && !prefixedDigest(thumbprint)) {
     checks.push(fail('key_thumbprint', 'The signed key thumbprint is malformed.', ['key_thumbprint']));
   }
-  if (checks.length === 0) checks.push(WELL_FORMED);
-  if (v === undefined || mode === undefined) {
-    checks.push(note('structure', 'It lacks v or mode, like receipts from before those were required.', []));
+  if (v === undefined && mode !== undefined) {
+    checks.push(unchecked('structure', 'It has a mode but no v, which no revision of the format allows.', ['mode']));
   }
+  if (checks.length === 0) checks.push(WELL_FORMED);
+  if (mode === undefined)
+    checks.push(note('structure', 'It lacks a mode, like receipts from before one was required.', []));
   return checks;
 }
 
@@ -110,7 +114,7 @@ export function checkContext({ context, payload_digest: digest, hash_algo: algor
   }
   if (context == null) return [NO_CONTEXT];
   const covers = (text: string): boolean =>
-    sha256Hex(text) === digest.hash && (digest.size == null || Buffer.byteLength(text) === digest.size);
+    sha256Hex(text) === digest.hash && (digest.size == null || Buffer.byteLength(text) === numberOf(digest.size));
   if (covers(writeJson(context, ASQAV))) return [CONTEXT_HOLDS];
   if (OTHER_WRITERS.some(({ dialect }) => covers(writeJson(context, dialect)))) {
     return [unchecked('payload_digest', 'The context has the signed digest only in an older canonical form.', at)];

@@ -15,3 +15,10 @@ export function unknownAlgorithm(name: unknown, at: JsonPath): Check {
   const message = `The algorithm ${cite(name)} is not one that can be checked here.`;
   return unchecked('signature', message, at, 'Only ML-DSA-65, Ed25519 and ES256 signatures can be checked.');
 }
+
+/** A signature that holds only over the bytes of a known, faulty writer is neither proof nor tampering. */
+export function faultyWriter(writer: string, signed: string | Uint8Array): { message: Uint8Array; check: Check } {
+  const advice = 'Ask the issuer to update its writer. Nothing suggests tampering.';
+  const check = unchecked('signature', `The signature holds only over the bytes of ${writer}.`, undefined, advice);
+  return { message: Buffer.from(signed), check };
+}

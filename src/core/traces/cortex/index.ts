@@ -1,5 +1,15 @@
-export type { CortexFact } from './facts';
-export { joinRuns } from './activities';
-export { readPasted } from './read/pasted';
-export { readCortex } from './read/record';
-export { looksLikeStream, readStream } from './read/stream';
+import type { TraceSource } from '../../model/traceSource';
+import { joinRuns } from './activities';
+import type { CortexFact } from './facts';
+import { readPasted } from './read/pasted';
+import { readCortex } from './read/record';
+import { looksLikeStream, readStream } from './read/stream';
+
+export const cortex: TraceSource<CortexFact> = {
+  id: 'cortex',
+  markers: ['run_id', 'agent_id', 'tenant_id', 'resource', 'refreshed_at', 'events', 'run'],
+  read: readCortex,
+  stream: { detect: looksLikeStream, read: readStream },
+  readPasted,
+  join: joinRuns,
+};

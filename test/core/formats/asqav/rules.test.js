@@ -37,6 +37,7 @@ describe('a signed payload, however it is presented', () => {
     [{ key_thumbprint: 'x' }, 'invalid: fail key_thumbprint'],
     [{ key_thumbprint: digestOf(1) }, 'unverifiable: unchecked key_thumbprint'],
     [{ issued_at: inSeconds(3600) }, 'invalid: fail clock'],
+    [{ v: undefined }, 'unverifiable: unchecked structure'],
     [{ issued_at: inSeconds(200) }, 'verified'],
     [{ issued_at: '2026-11-03T09:00:00.123456' }, 'verified'],
     [{ payload_digest: payloadDigest('other') }, 'invalid: fail payload_digest'],
@@ -67,7 +68,7 @@ describe('what is only noted', () => {
   const RISK = 'protectmcp:lifecycle:risk_acceptance';
 
   test.each([
-    [{ v: undefined }, 'lacks v or mode'],
+    [{ v: undefined, mode: undefined }, 'lacks a mode'],
     [{ expires_at: '2026-11-04T00:00:00Z' }, 'expires_at has passed'],
     [{ decision: 'deny' }, 'missing_reason'],
     [{ tool_name: undefined }, 'should name a tool'],

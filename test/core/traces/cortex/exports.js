@@ -1,4 +1,7 @@
-import { joinRuns, readCortex, readPasted, readStream } from '../../../../src/core/traces/cortex';
+import { joinRuns } from '../../../../src/core/traces/cortex/activities';
+import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readPasted } from '../../../../src/core/traces/cortex/read/pasted';
+import { readStream } from '../../../../src/core/traces/cortex/read/stream';
 import { parseJson } from '../../../../src/core/json/parse';
 import { plainText } from '../../../../src/core/text/marked';
 import { sampleText } from '../../../support/samples';

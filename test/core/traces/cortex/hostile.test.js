@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readCortex, readStream } from '../../../../src/core/traces/cortex';
+import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readStream } from '../../../../src/core/traces/cortex/read/stream';
 import { HIDDEN } from '../../../../src/core/text/visible';
 import { hasSamples, sampleJson, sampleText } from '../../../support/samples';
 import { factsOf, joinFacts, paste, SAMPLE_FILES, sentencesOf } from './exports';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { looksLikeStream, readCortex, readStream } from '../../../../src/core/traces/cortex';
+import { looksLikeStream, readStream } from '../../../../src/core/traces/cortex/read/stream';
+import { readCortex } from '../../../../src/core/traces/cortex/read/record';
 import { hasSamples, sampleText } from '../../../support/samples';
 import { callsOf, detail, factsOf, open, paste, payload, quote, row, SAMPLE_FILES, stream } from './exports';
 

@@ -8,6 +8,8 @@ import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule
 import { missingFlatMembers, type Shape } from './shapes';
 import { missingMembers } from './structure';
 
+const EXPORT_AGAIN = 'Ask for an audit pack made with “asqav audit-pack export --include-signed-bytes”.';
+
 export function findAmbiguity({ signed, path, rules, verbatim }: Shape, document: JsonDocument): Check | undefined {
   const repeated = findRepeatedMember(document);
   if (repeated || !verbatim) return repeated ?? findAmbiguousValue(document, signed, path, numberRule(signed));
@@ -27,25 +29,38 @@ function numberRule({ v }: JsonObject): NumberRule {
 }
 
 /** Why the record may not hold all that was signed. Anyone can add such a reason, so it never spares a check. */
-export function findGap({ signed, rules, isPartial, path, seal }: Shape, record: JsonObject): Check | undefined {
+export function findWithholding(
+  { signed, rules, isPartial, path, seal }: Shape,
+  record: JsonObject,
+): Check | undefined {
   const isWithheld = (leaf: unknown): boolean =>
     typeof leaf === 'string' && leaf.startsWith('withheld: re-export with');
   if (record.signed_bytes_withheld === true || ('message_sha256' in record && findPath(signed, isWithheld))) {
-    return unchecked('signed_bytes', 'The export withheld the signed bytes, as it does by default.', path);
+    return unchecked(
+      'signed_bytes',
+      'The export withheld the signed bytes, as it does by default.',
+      path,
+      EXPORT_AGAIN,
+    );
   }
   if (record.type === 'signature' || 'verification_detail' in record) {
-    return unchecked('signed_bytes', 'This is a hosted /verify reply, which redacts the signed bytes.', path);
+    return unchecked(
+      'signed_bytes',
+      'This is a hosted /verify reply, which redacts the signed bytes.',
+      path,
+      EXPORT_AGAIN,
+    );
   }
   if (!seal && 'signature_preview' in record) {
-    return unchecked('signed_bytes', 'It holds only a preview of its signature.', ['signature_preview']);
+    return unchecked('signed_bytes', 'It holds only a preview of its signature.', ['signature_preview'], EXPORT_AGAIN);
   }
   if (!isPartial || !seal) return undefined;
   const lacks =
     rules === 'flat' ? `the signed members ${listOf(missingFlatMembers(signed))}` : 'the bytes that were signed';
-  return unchecked('signed_bytes', `It has a signature, but lacks ${lacks}.`, path);
+  return unchecked('signed_bytes', `It has a signature, but lacks ${lacks}.`, path, EXPORT_AGAIN);
 }
 
-/** Whether a record with a gap plainly lacks its signed bytes. Otherwise its signature is worth trying. */
+/** Whether a record that says so plainly lacks its signed bytes. Otherwise its signature is worth trying. */
 export function lacksSignedBytes({ signed, rules, isPartial }: Shape, record: JsonObject, hash: string): boolean {
   const isRedacted = rules === 'envelope' && missingMembers(signed).length > 0;
   return isPartial === true || isRedacted || (bareDigest(record.message_sha256) ?? hash) !== hash;

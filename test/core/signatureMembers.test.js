@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { mayHoldReceipts } from '../../src/extension/text/receiptMarker';
+import { hasSignatureMember } from '../../src/core/intake/signatureMembers';
 import { hasSamples, sampleText } from '../support/samples.js';
 
 test
@@ -13,9 +13,9 @@ test
     'acta/protect-mcp-generated/audit-bundle.json',
     'acta/veritasacta-verify/run-receipts.jsonl',
   ])('%s goes to the engine', (path) => {
-  expect(mayHoldReceipts(sampleText(path))).toBe(true);
+  expect(hasSignatureMember(sampleText(path))).toBe(true);
 });
 
 test.each(['tsconfig.json', 'package-lock.json'])('%s does not', (name) => {
-  expect(mayHoldReceipts(readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8'))).toBe(false);
+  expect(hasSignatureMember(readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8'))).toBe(false);
 });

@@ -1,0 +1,70 @@
+// What the files around the receipts mean for the verdict.
+import type { ClassifiedFile } from '../intake/classify';
+import type { Collected } from '../intake/collectInputs';
+import { InputError } from '../limits';
+import type { FileCheck, Origin } from '../model/evidence';
+import { missing, note, pass, unchecked, type Check } from '../model/verdict';
+import type { Coverage } from '../responses/coverage';
+import { formatCount, listOf, plural, visible } from '../text/visible';
+import type { FileMatches } from './matchFiles';
+
+export function describeProblem({ label, problem }: ClassifiedFile): string[] {
+  return problem ? [`${label} cannot be read: ${problem}.`] : [];
+}
+
+export function noteUnchecked(others: readonly ClassifiedFile[], [origin, ...more]: readonly Origin[]): FileCheck[] {
+  const checks: FileCheck[] = [];
+  const labels = others.map(({ label }) => label);
+  if (labels.length > 0) checks.push(note('file', `Not checked, since they hold no evidence: ${listOf(labels, 20)}.`));
+  if (origin) {
+    const files = [...new Set([origin, ...more].map(({ file }) => file.label))];
+    checks.push({
+      ...note('file', `Skipped ${plural(more.length + 1, 'passage')} of other text in ${listOf(files)}.`),
+      origin,
+    });
+  }
+  return checks;
+}
+
+export function checkResponses({ tally }: Coverage): Check[] {
+  if (!tally) return [];
+  const { matched, missing: count } = tally;
+  if (count > 0) {
+    const message = `${formatCount(count)} of ${plural(matched + count, 'signed result digest')} ${count === 1 ? 'has' : 'have'} no matching response. An altered response looks like a missing one.`;
+    return [missing('responses', message)];
+  }
+  return matched > 0
+    ? [pass('responses', 'Every signed result digest has a matching response.')]
+    : [note('responses', 'No receipt here has a signed result digest, so no response is proved.')];
+}
+
+export function describeEmptiness(files: readonly ClassifiedFile[]): Check {
+  const keyFile = files.find(({ role }) => role === 'keys');
+  const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from a File…” or --keys.';
+  if (keyFile) return unchecked('format', `${keyFile.label} is a key file. It holds no receipts.`, undefined, advice);
+  const [only, ...others] = files;
+  const isOtherJson = only?.role === 'other' && others.length === 0;
+  return unchecked(
+    'format',
+    isOtherJson ? `${only.label} is JSON, but holds no receipts.` : 'There are no receipts here.',
+  );
+}
+
+export function refuseIfUnreadable(roles: readonly ClassifiedFile[], failures: readonly string[]): void {
+  if (!roles.every(({ role, problem, isJson }) => !isJson && (problem ?? role === 'other'))) return;
+  const named = roles
+    .filter(({ isNamed, problem }) => isNamed && !problem)
+    .map(({ label }) => `${label} cannot be read: it is not JSON.`);
+  if (failures.length + named.length > 0) throw new InputError([...failures, ...named].join('\n'));
+}
+
+export function describeUnreadResponses(
+  { responses, responseFailures }: Collected,
+  { digests }: FileMatches,
+): FileCheck[] {
+  const unread = responses.flatMap(({ source, label }) => {
+    const cause = digests.get(source);
+    return typeof cause === 'string' ? `${label} cannot be read: ${visible(cause)}.` : [];
+  });
+  return [...responseFailures, ...unread].map((message) => note('responses', message));
+}

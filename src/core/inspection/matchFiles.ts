@@ -1,0 +1,76 @@
+// Finds the files that a signed digest binds, whatever they look like.
+import type { ClassifiedFile } from '../intake/classify';
+import type { Keyring } from '../keys/keyring';
+import { signatureHolds, type EvidenceFile, type InputFile, type Summary } from '../model/evidence';
+import type { Candidate } from '../responses/candidates';
+import type { Source } from '../sources/source';
+
+/** A receipt, and the file that it is in. */
+interface Filed {
+  source: Source;
+  summary: Summary;
+}
+
+export interface FileMatches {
+  /** For each file that was hashed, its digests or the reason that it could not be read. */
+  digests: Map<Source, Candidate[] | string>;
+  bound: Set<Source>;
+}
+
+/** Hashing every large pack beside another as a response would double the work. */
+const LARGEST_SIGNED_RESPONSE = 1024 * 1024;
+
+export async function matchFiles(
+  { files, responses }: { files: readonly (ClassifiedFile & Partial<EvidenceFile>)[]; responses: readonly InputFile[] },
+  keyring: Keyring,
+  digest: (sources: Source[]) => Promise<FileMatches['digests']>,
+): Promise<FileMatches> {
+  const receipts = files.length + responses.length > 1 ? files.flatMap(receiptsIn) : [];
+  const binders = receipts.filter((filed) => signatureHolds(filed) && digestsOf(filed).length > 0);
+  const hasResultDigests = binders.some(({ summary }) => summary.resultDigest);
+  const signedFiles = new Set(receipts.filter(signatureHolds).map(({ source }) => source));
+  const mayMatch = ({ role, source }: ClassifiedFile): boolean =>
+    role === 'other' ||
+    role === 'suspect' ||
+    (hasResultDigests && (source.size <= LARGEST_SIGNED_RESPONSE || !signedFiles.has(source)));
+  const wanted = receipts.some((filed) => digestsOf(filed).length > 0) ? [...responses, ...files.filter(mayMatch)] : [];
+  const digests = await digest(wanted.map(({ source }) => source));
+  // A run export stays in the timeline even if a receipt binds it.
+  const bindable = files
+    .filter(({ role, source }) => role !== 'trace' && digests.has(source))
+    .map(({ source }) => source);
+  if (bindable.length === 0) return { digests, bound: new Set() };
+
+  // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.
+  const isTrusted = (fingerprint = ''): boolean => keyring.trusts(fingerprint);
+  const namesTrustedKey = ({ summary: { attempt } }: Filed): boolean =>
+    [attempt?.heldBy, ...(attempt?.failedUnder ?? [])].some(isTrusted);
+  const guarded = new Set(receipts.filter(namesTrustedKey).map(({ source }) => source));
+  const boundBy = (vouching: readonly Filed[]): Set<Source> => {
+    const all = new Set(vouching.flatMap(digestsOf));
+    const trusted = new Set(vouching.filter(({ summary }) => isTrusted(summary.attempt?.heldBy)).flatMap(digestsOf));
+    const isBound = (source: Source): boolean =>
+      candidatesIn(digests, source).some(
+        ({ result, digest }) => result === 'match' && (guarded.has(source) ? trusted : all).has(digest),
+      );
+    return new Set(bindable.filter(isBound));
+  };
+  const boundByAny = boundBy(binders);
+  // A receipt that is itself only a response vouches for nothing.
+  return { digests, bound: boundBy(binders.filter(({ source }) => !boundByAny.has(source))) };
+}
+
+export function candidatesIn(digests: FileMatches['digests'], source: Source): Candidate[] {
+  const found = digests.get(source);
+  return Array.isArray(found) ? found : [];
+}
+
+function digestsOf({ summary: { resultDigest, argumentsDigest } }: Filed): string[] {
+  return [resultDigest, argumentsDigest].filter((digest) => digest !== undefined);
+}
+
+function receiptsIn({ source, parts = [] }: InputFile & Partial<EvidenceFile>): Filed[] {
+  return parts.flatMap(({ readings }) =>
+    readings.flatMap((reading) => (reading?.kind === 'receipt' ? { source, summary: reading.summary } : [])),
+  );
+}

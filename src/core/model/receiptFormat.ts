@@ -1,0 +1,59 @@
+import type { JsonDocument } from '../json/parse';
+import type { Json, JsonObject, JsonPath } from '../json/value';
+import type { KeyDetails, PublicKey } from '../keys/key';
+import type { KeyFileLayout } from '../keys/keyFile';
+import type { SignerClaim } from '../keys/keyring';
+import type { ContainerFormat } from './container';
+import type { EvidenceRecord, RecordCheck } from './evidence';
+import type { Disclosure, Receipt } from './receipt';
+import type { Check } from './verdict';
+
+/** `certain`: it has a mark that only this format has. `possible`: nothing rules the format out. */
+export type Likelihood = 'certain' | 'possible' | undefined;
+
+/** All that the core knows of a receipt format. Trust and revocation are not here, so no format can weaken them. */
+export interface ReceiptFormat {
+  id: string;
+  name: string;
+  /** Member names. Each of its unsigned records has one; a signed one is also found by its signature. */
+  markers: readonly string[];
+  /** Signed members decide wherever they can, so that changing an unsigned one cannot choose weaker rules. */
+  detect(record: JsonObject): Likelihood;
+  read(record: JsonObject, document: JsonDocument, now: number): Receipt;
+  /** Where other documents embed its receipts. A string there is read as JSON. */
+  embeddedIn?(record: JsonObject, looksLikeReceipt: boolean): Iterable<[JsonPath, Json | undefined]>;
+  /** A record that tells of a call and has no signature. */
+  readUnsigned?(record: JsonObject, document: JsonDocument): Receipt | undefined;
+  readDisclosures?(record: JsonObject, document: JsonDocument): Disclosure[] | undefined;
+  /** Names a signed document of its own that cannot be read, such as "a replay timeline". */
+  nameUnsupported?(record: JsonObject): string | undefined;
+  containers?: readonly ContainerFormat[];
+
+  keyFiles?: KeyFileLayout;
+  /** Where an issuer's keys can be had. Completes "Get it from …". */
+  keySource: string;
+  /** What a key inside a receipt is taken to be, where no key file describes it. */
+  describeEmbeddedKey(claim: SignerClaim): KeyDetails;
+  /** Whether the key that signed belongs to whom the signed bytes name. */
+  checkKey(claim: SignerClaim, key: PublicKey): Check[];
+
+  chains: ChainRules;
+  /** Its checks between receipts, other than following links. It is given its own receipts alone. */
+  checkTogether?(own: readonly EvidenceRecord[], reread: Reread): Iterable<RecordCheck>;
+
+  /** Hover texts, by member name. */
+  glossary: Readonly<Record<string, string>>;
+  /** Members that hold the user's own data, in which names mean what the user meant. */
+  freeForm: readonly string[];
+}
+
+export type Reread = (record: EvidenceRecord) => Receipt | undefined;
+
+export interface ChainRules {
+  /** The name of the member, beside the link, that numbers the receipts. */
+  counter?: string;
+  /** Two honest writers can append to one chain at once, so a fork disproves nothing. */
+  mayRace?: boolean;
+  /** One key's log is only ever appended to, so a hole in it is a removal even without a counter. */
+  logsAreWhole?: boolean;
+}

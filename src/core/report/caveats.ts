@@ -1,0 +1,64 @@
+// What a verdict leaves open, to be said where the verdict is shown.
+import type { Inspection } from '../inspection/inspector';
+import type { Entry } from '../model/evidence';
+import { signedResultDigest } from '../responses/coverage';
+import { formatCount, plural } from '../text/visible';
+
+const count = (n: number, noun: string, one: string, many: string): string =>
+  `${plural(n, noun)} ${n === 1 ? one : many}`;
+
+/** What is missing or went unchecked. These sentences follow the verdict in the headline. */
+export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, receipts: readonly Entry[]): string[] {
+  const absent = holes.reduce((sum, { missing = 1 }) => sum + missing, 0);
+  const atLeast = holes.every(({ missing }) => missing !== undefined) ? '' : 'at least ';
+  const lost = coverage.tally?.missing ?? 0;
+  const digests = coverage.tally ? 0 : receipts.filter(signedResultDigest).length;
+  const others = receipts.length > 0 ? coverage.unclaimed.length : 0;
+  const unchecked = [
+    digests > 0 && plural(digests, 'result digest'),
+    others > 0 && plural(others, 'other file'),
+  ].filter(Boolean);
+  return [
+    holes.length > 0 &&
+      `${isExcerpt ? 'This excerpt has' : holes.length === 1 ? 'There is' : 'There are'} ${plural(holes.length, 'hole')}, with ${atLeast}${plural(absent, 'receipt')} missing.`,
+    lost > 0 && `${count(lost, 'response', 'is', 'are')} missing or altered.`,
+    !coverage.tally && unchecked.length > 0 && `${unchecked.join(' and ')} went unchecked.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+/** What the evidence does not prove, even where every check holds. */
+export function describeLimits({
+  chains,
+  checks,
+  skipped,
+  companions,
+  activities,
+  entries,
+  coverage,
+}: Inspection): string[] {
+  const pinned = new Set(
+    checks.flatMap(({ code, state, origin }) => (code === 'expected_head' && state === 'pass' ? origin?.hash : [])),
+  );
+  const ofChains = (n: number, one: string, many: string): string =>
+    chains.length === 1
+      ? `The chain ${one}`
+      : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
+  const late = chains.filter(({ first }) => first.summary.link.previous).length;
+  const open = chains.filter(({ last }) => !pinned.has(last.hash)).length;
+  const unlinked = entries.filter(
+    ({ summary, copyOf }) => summary?.signing === 'signed' && !summary.link?.isChained && !copyOf,
+  ).length;
+  const hasReceipts = entries.some(({ summary }) => summary?.signing === 'signed');
+  return [
+    late > 0 && `${ofChains(late, 'starts', 'start')} from a receipt that was not supplied.`,
+    open > 0 &&
+      `${ofChains(open, 'has an end', 'have ends')} that nothing pins, so later receipts may have been left out.`,
+    unlinked > 0 && `${count(unlinked, 'receipt', 'has', 'have')} no link, so a removed one would leave no trace.`,
+    hasReceipts && companions.length + activities.length > 0 && 'The runs and logs beside the receipts are not signed.',
+    coverage.tally &&
+      coverage.unclaimed.length > 0 &&
+      `${count(coverage.unclaimed.length, 'other file', 'matches', 'match')} no digest.`,
+    skipped.length > 0 &&
+      `${plural(skipped.length, 'passage')} of other text ${skipped.length === 1 ? 'was' : 'were'} skipped.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
