@@ -6,8 +6,6 @@ import { hasSamples, sample, sampleCases } from '../support/samples';
 
 /** As "folder" or "folder command". */
 const TO_DO = [
-  'counterparty',
-
   'utf-16',
 
   'hook-server match',

@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { cite } from '../text/visible';
 import { signatureHolds } from './algorithms';
+import { bareKeyOf } from './bareKey';
 import { isValidAt, readCertificate, type Certificate } from './certificate';
 import { isTrusted } from './certificatePath';
 import type { Commitment } from './commitment';
@@ -21,7 +22,8 @@ const FORGED: Finding = {
 const NO_CERTIFICATE: Finding = {
   state: 'note',
   message: 'The RFC 3161 token commits to this receipt, but the certificate of its signer is missing.',
-  wanted: 'Ask the issuer which timestamp authority signed the token, and trust that authority’s own certificate.',
+  wanted:
+    'Ask the issuer which timestamp authority signed the token, and trust that authority’s own certificate or public key.',
 };
 const OUT_OF_VALIDITY: Finding = {
   state: 'note',
@@ -35,11 +37,19 @@ export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeT
   if (!token.imprintHash) return UNSUPPORTED;
   if (!commitment.hasDigest(token.imprintHash, token.imprint)) return OTHER_BYTES;
 
+  // A token does not name a bare key, so a failure under one says nothing against it.
+  const holder = trust.authorities.find((authority) => {
+    const key = bareKeyOf(authority);
+    return key && signatureHolds(token.signed, key);
+  });
+  if (holder) return checkContent(token) ?? provedBy(holder.subject, token.time);
+
   const pinned = trust.authorities.map(certificateOf).filter((certificate) => certificate !== undefined);
   const carried = token.certificates.map(readCertificate).filter((certificate) => certificate !== undefined);
   const named = [...new Set([...pinned, ...carried])].filter(token.names);
   if (named.length === 0) return NO_CERTIFICATE;
-  if (token.coversContent !== true) return token.coversContent === false ? FORGED : UNSUPPORTED;
+  const fault = checkContent(token);
+  if (fault) return fault;
 
   const results = named.map(({ publicKey }) => signatureHolds(token.signed, publicKey));
   const signers = named.filter((_, index) => results[index]);
@@ -47,18 +57,23 @@ export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeT
   return judgeSigners(token, signers, carried, pinned);
 }
 
+function checkContent({ coversContent }: Token): Finding | undefined {
+  return coversContent ? undefined : coversContent === false ? FORGED : UNSUPPORTED;
+}
+
+function provedBy(authority: string, time: number): Finding {
+  return {
+    state: 'pass',
+    message: 'The RFC 3161 token commits to this receipt, and a trusted authority signed it.',
+    proof: { provenTime: { time, by: `the timestamp authority ${cite(authority)}` }, tolerance: CLOCK_TOLERANCE },
+  };
+}
+
 function judgeSigners({ time }: Token, signers: Certificate[], carried: Certificate[], pinned: Certificate[]): Finding {
   const valid = signers.filter((signer) => isValidAt(signer, time));
   if (!valid[0]) return OUT_OF_VALIDITY;
   const trusted = valid.find((signer) => isTrusted(signer, carried, pinned, time));
-  if (trusted) {
-    const by = `the timestamp authority ${cite(trusted.title)}`;
-    return {
-      state: 'pass',
-      message: 'The RFC 3161 token commits to this receipt, and a trusted authority signed it.',
-      proof: { provenTime: { time, by }, tolerance: CLOCK_TOLERANCE },
-    };
-  }
+  if (trusted) return provedBy(trusted.title, time);
   // Anyone can put any name in a certificate, so the fingerprint goes with it.
   const { subject, fingerprint } = valid[0];
   return {

@@ -5,25 +5,28 @@ import { tryParseJson } from '../json/parse';
 import { isObject, membersOf, type Json, type JsonObject } from '../json/value';
 import { InputError } from '../limits';
 import { parseTime } from '../time';
+import { bareAuthority, KEY_LABEL } from './bareKey';
 import { readCertificate } from './certificate';
 import { Element, ifReadable } from './der';
 import type { Authority, BlockHeader } from './model';
 
-const PEM_START = '-----BEGIN CERTIFICATE-----';
-const PEM_END = '-----END CERTIFICATE-----';
-
-/** Reads PEM certificates, or one in DER. Nothing else in the file, such as a private key, is kept or quoted. */
+/** Reads certificates and public keys in PEM, or one in DER. Nothing else, such as a private key, is kept or quoted. */
 export function readAuthorities(bytes: Uint8Array): Authority[] {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const whole = toAuthority(file);
+  const whole = toAuthority(file) ?? bareAuthority(file);
   if (whole) return [whole];
-  const blocks = file.toString('latin1').split(PEM_START).slice(1);
-  if (blocks.length === 0) throw new InputError('it holds no certificate');
+  const text = file.toString('latin1');
+  // A key beside a certificate is not trusted by itself, which would lift the certificate's limits.
+  const [label, read] = text.includes('-----BEGIN CERTIFICATE-----')
+    ? ['CERTIFICATE', toAuthority]
+    : [KEY_LABEL, bareAuthority];
+  const blocks = text.split(`-----BEGIN ${label}-----`).slice(1);
+  if (blocks.length === 0) throw new InputError('it holds no certificate or public key');
   const authorities = blocks.map((block, index) => {
-    const end = block.indexOf(PEM_END);
+    const end = block.indexOf(`-----END ${label}-----`);
     const der = end < 0 ? undefined : decodeBase64(block.slice(0, end).replace(/\s/g, ''));
-    const authority = der && toAuthority(der);
-    if (!authority) throw new InputError(`its certificate number ${index + 1} cannot be read`);
+    const authority = der && read(der);
+    if (!authority) throw new InputError(`its ${label.toLowerCase()} number ${index + 1} cannot be read`);
     return authority;
   });
   return uniqueBy(authorities, ({ fingerprint }) => fingerprint);

@@ -23,8 +23,8 @@ describe('readAuthorities', () => {
   });
 
   test.each([
-    ['nothing', '', 'it holds no certificate'],
-    ['a private key', privateKey, 'it holds no certificate'],
+    ['nothing', '', 'it holds no certificate or public key'],
+    ['a private key', privateKey, 'it holds no certificate or public key'],
     [
       'a mislabelled key',
       privateKey.replaceAll('PRIVATE KEY', 'CERTIFICATE'),
