@@ -1,11 +1,13 @@
 // Every message between the webview, the extension host and the engine thread. `Peer` carries them.
-import type { Request as Evidence } from './core/intake/collectInputs';
 import type { Input } from './core/intake/inputs';
 import type { Annotations } from './core/editing/annotations';
 import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, Overview, Page, Place, Query } from './core/timeline/view';
 import type { MatchAnswer } from './core/match/view';
+import type { TrustApi } from './engine/trustProtocol';
+import type { Evidence } from './ingredients';
 
+export type * from './engine/trustProtocol';
 export type { Annotations, Evidence, Input };
 export type * from './core/match/view';
 export type * from './core/timeline/view';
@@ -31,6 +33,7 @@ export interface HostApi extends TimelineApi {
   /** Sent on every load, since a hidden page is destroyed. The host answers with `showTimeline` or `showMatch`. */
   ready(request: null): void;
   act(request: { action: Action }): void;
+  removeIngredient(request: { id: string }): void;
   reveal(request: { place: Place }): void;
   verifyResponse(request: { row: string }): void;
   copyMarkdown(request: { row: string }): void;
@@ -40,27 +43,11 @@ export interface HostApi extends TimelineApi {
 }
 
 export interface WebviewApi {
-  showTimeline(request: { overview: Overview }): void;
+  /** The page saves `timeline`, by which the host finds its contents again after a reload. */
+  showTimeline(request: { overview: Overview; timeline: string }): void;
   showMatch(request: { answer: MatchAnswer }): void;
   /** Clears any filter that hides the row, and selects it. */
   select(request: { row: string }): void;
-}
-
-export interface TrustEntry {
-  id: string;
-  kind: 'key' | 'authority' | 'header';
-  /** The issuer, the certificate's subject or the block's height. */
-  label: string;
-  /** Algorithm, agent, status. */
-  description: string;
-  /** The thumbprint or hash. */
-  fingerprint: string;
-}
-
-/** What would be trusted. Nothing is stored before `trust` names the offer. */
-export interface TrustOffer {
-  offer: number;
-  entries: TrustEntry[];
 }
 
 type InSession<Api> = {
@@ -70,10 +57,10 @@ type InSession<Api> = {
 };
 
 /** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
-export interface EngineApi extends InSession<TimelineApi> {
+export interface EngineApi extends TrustApi, InSession<TimelineApi> {
   /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
   open(request: { session: number; evidence: Evidence }): void;
-  add(request: { session: number; evidence: Evidence }): void;
+  change(request: { session: number; evidence: Evidence }): void;
   verifyAgain(request: { session: number }): void;
   cancel(request: { session: number }): void;
   close(request: { session: number }): void;
@@ -100,12 +87,6 @@ export interface EngineApi extends InSession<TimelineApi> {
     offset: number;
     formats: string[];
   }): { title: string; text: string } | undefined;
-
-  /** The keys, timestamp authorities or block headers in a file; or the untrusted keys that signed a timeline. */
-  offerTrust(request: { path: string } | { session: number }): TrustOffer;
-  trust(request: { offer: number; ids: string[] }): void;
-  listTrust(request: null): TrustEntry[];
-  removeTrust(request: { ids: string[] }): void;
 }
 
 /** What the engine tells the extension host. */

@@ -19,7 +19,10 @@ const editor = acquireVsCodeApi();
 let deliver: ((change: Sent) => void) | undefined;
 
 export const host = new Peer<HostApi, WebviewApi>((message) => editor.postMessage(message), {
-  showTimeline: ({ overview }) => deliver?.({ overview, answer: undefined }),
+  showTimeline: ({ overview, timeline }) => {
+    if (readSaved('timeline') !== timeline) save('timeline', timeline);
+    deliver?.({ overview, answer: undefined });
+  },
   showMatch: ({ answer }) => deliver?.({ answer, overview: undefined }),
   select: ({ row }) => deliver?.({ selection: { row } }),
 });

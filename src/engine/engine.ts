@@ -1,7 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import { responseFrom } from '../core/intake/inputs';
 import type { Pool } from '../core/inspection/pool';
-import { readAnyTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
 import { Pace } from '../core/pace';
 import { toMarkdown } from '../core/report/markdown';
@@ -14,20 +13,23 @@ import { compare, inspectOnce, runnerFor, search } from './matching';
 import { collectGarbage } from './memory';
 import { LARGEST_SHOWN, sourceAt } from './places';
 import { Session, type Services } from './session';
-import { carriedSigners, TrustOffers } from './trustOffers';
-import type { TrustStore } from './trustStore';
-import { watchPath } from './watch';
+import { trustHandlers } from './trustHandlers';
+import type { UserTrust } from './userTrust';
 
 const LARGE_HEAP_BYTES = 48 * 1024 * 1024;
 
 /** Answers the extension host. Every session shares the one pool and the one trust store. */
 export function createEngine(
-  store: TrustStore,
+  user: UserTrust,
   pool: Pool,
   tell: Peer<EngineEvents, EngineApi>['tell'],
 ): Handlers<EngineApi> {
-  const offers = new TrustOffers(store);
-  const services: Services = { pool, trust: () => offers.trust, log: (line) => tell('log', { line }) };
+  const services: Services = {
+    pool,
+    trust: (evidence) => user.trustFor(evidence),
+    isSample: (evidence) => user.sample.isOwnTimeline(evidence),
+    log: (line) => tell('log', { line }),
+  };
   const sessions = new Map<number, Session>();
   const sessionOf = (id: number): Session => {
     const session = sessions.get(id);
@@ -36,20 +38,22 @@ export function createEngine(
   };
   const inspectionOf = async (id: number) => (await sessionOf(id).finished()).inspection;
 
-  let trustStamp = store.stamp;
   const followTrust = (): void => {
-    if (trustStamp === (trustStamp = store.stamp)) return;
     for (const session of sessions.values()) session.follow();
     tell('trustChanged', null);
   };
-  watchPath(store.folder, followTrust);
 
   return {
+    ...trustHandlers(user, sessionOf, followTrust),
     open({ session, evidence }) {
       void sessions.get(session)?.close();
       sessions.set(session, new Session(evidence, services, (overview) => tell('overview', { session, overview })));
     },
-    add: ({ session, evidence }) => sessionOf(session).add(evidence),
+    change({ session, evidence }) {
+      const hasOwnTrust = evidence.sampleTrust ?? sessionOf(session).evidence.sampleTrust;
+      sessionOf(session).change(evidence);
+      if (hasOwnTrust) tell('trustChanged', null);
+    },
     verifyAgain: ({ session }) => sessionOf(session).verifyAgain(),
     cancel: ({ session }) => sessionOf(session).cancel(),
     async close({ session }) {
@@ -100,19 +104,5 @@ export function createEngine(
     },
 
     ...annotationHandlers(services, () => tell('trustChanged', null)),
-
-    async offerTrust(from) {
-      if ('path' in from) return offers.offer(readAnyTrustFile(from.path));
-      return offers.offer({ keys: carriedSigners(await inspectionOf(from.session)), authorities: [], headers: [] });
-    },
-    trust({ offer, ids }) {
-      offers.accept(offer, ids);
-      followTrust();
-    },
-    listTrust: () => offers.list(),
-    removeTrust({ ids }) {
-      store.remove(ids);
-      followTrust();
-    },
   };
 }

@@ -4,10 +4,10 @@ import { Pool } from '../core/inspection/pool';
 import { Peer } from '../peer';
 import type { EngineApi, EngineEvents, EngineSetup } from '../protocol';
 import { createEngine } from './engine';
-import { TrustStore } from './trustStore';
+import { UserTrust } from './userTrust';
 
-const store = new TrustStore((workerData as EngineSetup).trustFolder);
+const user = new UserTrust((workerData as EngineSetup).trustFolder, join(__dirname, '..', 'media', 'sample'));
 const pool = new Pool(join(__dirname, 'worker.js'));
-const engine = createEngine(store, pool, (method, request) => peer.tell(method, request));
+const engine = createEngine(user, pool, (method, request) => peer.tell(method, request));
 const peer: Peer<EngineEvents, EngineApi> = new Peer((message) => parentPort?.postMessage(message), engine);
 parentPort?.on('message', (message) => peer.receive(message));

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { getOrAdd } from '../core/collections';
-import { labelOf } from '../core/intake/inputs';
-import { Inspector, type Trust } from '../core/inspection/inspector';
+import { Inspector, type Inspection, type Trust } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { overviewOf } from '../core/report/overview';
@@ -11,18 +10,23 @@ import { detailOf } from '../core/timeline/detail';
 import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
 import type { Detail, Evidence, EvidenceOverview, Overview, Page, Progress, Query } from '../protocol';
+import { listIngredients } from './ingredientList';
 import { watchKeysBeside, watchPath } from './watch';
 
 export interface Services {
   pool: Pool;
-  trust(): Trust;
+  /** For a timeline of this evidence, or else for anything outside a timeline. */
+  trust(evidence?: Evidence): Trust;
+  isSample(evidence: Evidence): boolean;
   log(line: string): void;
 }
 
 /** A refresh that takes less than this never shows as work. */
 const QUIET_MS = 150;
-const SHOWN_FILES = 200;
 const WATCHED_FOLDERS = 1000;
+const LOST =
+  'What was added to this timeline could not be restored, so a file or an expected head may be missing. ' +
+  'Add them again, then remove “Earlier additions”.';
 
 /** One open timeline. It follows its files, and verifies again only what changed. */
 export class Session {
@@ -37,32 +41,20 @@ export class Session {
   private readonly watchers = new Map<string, () => void>();
 
   constructor(
-    private evidence: Evidence,
+    public evidence: Evidence,
     private readonly services: Services,
     private readonly publish: (overview: Overview) => void,
   ) {
     this.inspector = new Inspector(services.pool);
-    this.add({ inputs: [] });
+    this.change(evidence);
   }
 
-  add({ inputs, responses = [], heads = [] }: Evidence): void {
-    const { evidence } = this;
-    // Only its own correction drops a head that was not found. Any other head must not erase a cut tail.
-    const kept = (evidence.heads ?? []).filter(
-      (head) => !heads.some((next) => isRetyped(head, next)) || this.holdsHead(head),
-    );
-    this.evidence = {
-      ...evidence,
-      inputs: [...evidence.inputs, ...inputs],
-      responses: [...(evidence.responses ?? []), ...responses],
-      heads: [...new Set([...kept, ...heads])],
-    };
-    this.watch(
-      [...this.evidence.inputs, ...(this.evidence.responses ?? [])].flatMap((input) =>
-        'path' in input ? input.path : [],
-      ),
-    );
-    for (const input of this.evidence.inputs) {
+  change(evidence: Evidence): void {
+    this.evidence = evidence;
+    this.unwatchAll();
+    const { inputs, responses = [] } = evidence;
+    this.watch([...inputs, ...responses].flatMap((input) => ('path' in input ? input.path : [])));
+    for (const input of inputs) {
       const path = 'path' in input ? input.path : input.beside;
       if (path) getOrAdd(this.watchers, `keys in ${dirname(path)}`, () => watchKeysBeside(path, () => this.follow()));
     }
@@ -94,7 +86,7 @@ export class Session {
   /** Resolves once its work has stopped, and it holds nothing more. */
   async close(): Promise<void> {
     this.stop();
-    for (const unwatch of this.watchers.values()) unwatch();
+    this.unwatchAll();
     await this.running;
     this.timeline = undefined;
     this.inspector = new Inspector();
@@ -126,8 +118,9 @@ export class Session {
     for (const path of paths) getOrAdd(this.watchers, path, () => watchPath(path, () => this.follow()));
   }
 
-  private holdsHead(head: string): boolean {
-    return this.timeline?.inspection.entries.some(({ summary }) => summary?.link?.hash === head) ?? true;
+  private unwatchAll(): void {
+    for (const unwatch of this.watchers.values()) unwatch();
+    this.watchers.clear();
   }
 
   private stop(): void {
@@ -150,6 +143,7 @@ export class Session {
   private async run(): Promise<void> {
     this.isQueued = false;
     const { signal } = (this.controller = new AbortController());
+    const { evidence } = this;
     const started = performance.now();
     let progress: Progress = { label: 'Reading', done: 0, total: 0 };
     const showWork = (): void => {
@@ -172,11 +166,17 @@ export class Session {
       if (isFirstBatch) showWork();
     };
     try {
-      const inspection = await this.inspector.inspect(this.evidence, this.services.trust(), { signal, onProgress });
+      if (evidence.isLost) throw new InputError(LOST);
+      const inspection = await this.inspector.inspect(evidence, this.services.trust(evidence), { signal, onProgress });
       signal.throwIfAborted();
+      // The run that is queued will judge what the timeline is made of now.
+      if (evidence !== this.evidence) return;
       this.watch(inspection.folders.slice(0, WATCHED_FOLDERS));
       this.timeline = new Timeline(inspection);
-      this.show('done', (this.settled = overviewOf(this.timeline)));
+      this.settled = overviewOf(this.timeline);
+      if (inspection.holes.length > 0 && !inspection.isExcerpt)
+        this.settled.suggested = [...this.settled.suggested, 'allowGaps'];
+      this.show('done', this.settled, inspection);
       const elapsed = Math.round(performance.now() - started);
       this.services.log(
         `Inspected ${inspection.entries.length} receipts in ${elapsed} ms; ${inspection.signaturesChecked} signatures checked.`,
@@ -201,16 +201,11 @@ export class Session {
     }
   }
 
-  private show(state: Overview['state'], overview: EvidenceOverview): void {
+  private show(state: Overview['state'], overview: EvidenceOverview, inspection?: Inspection): void {
     this.state = state;
-    const files = this.evidence.inputs.slice(0, SHOWN_FILES).map(labelOf);
-    this.publish({ ...overview, state, files, revision: ++this.revision });
+    const ingredients = listIngredients(this.evidence, this.services.isSample(this.evidence), inspection);
+    this.publish({ ...overview, state, ingredients, revision: ++this.revision });
   }
-}
-
-/** Two hashes agree in about 4 of their 64 digits by chance. */
-function isRetyped(head: string, next: string): boolean {
-  return [...head].filter((digit, at) => digit === next[at]).length >= 32;
 }
 
 /** The stack without its message, which may quote the evidence. */

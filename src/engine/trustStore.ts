@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Authority, BlockHeader } from '../core/anchors/model';
 import { decodeBase64, sha256Hex } from '../core/bytes';
 import type { Trust } from '../core/inspection/inspector';
 import { createKey, isWithdrawn, type KeyDetails, type PublicKey } from '../core/keys/key';
+import { writeWhole } from '../writeWhole';
 
 export type Trusted =
   | { kind: 'key'; key: PublicKey }
@@ -63,12 +63,9 @@ export class TrustStore {
   }
 
   add(entries: readonly Trusted[]): void {
-    mkdirSync(this.folder, { recursive: true });
     for (const trusted of entries) {
-      const text = JSON.stringify(toStored(trusted));
-      const temporary = join(this.folder, `${randomUUID()}.tmp`);
-      writeFileSync(temporary, text, { flush: true });
-      renameSync(temporary, join(this.folder, `${idOf(trusted)}-${checksumOf(text)}.json`));
+      const text = textOfStored(trusted);
+      writeWhole(join(this.folder, `${idOf(trusted)}-${checksumOf(text)}.json`), text);
     }
   }
 
@@ -100,6 +97,10 @@ export class TrustStore {
       return undefined;
     }
   }
+}
+
+export function textOfStored(trusted: Trusted): string {
+  return JSON.stringify(toStored(trusted));
 }
 
 function checksumOf(text: string): string {

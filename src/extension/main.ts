@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { perform } from './commands/actions';
 import { registerCommands } from './commands/register';
+import { samplePath } from './commands/sample';
 import { verifyRow } from './commands/verifyResponse';
 import { Engine } from './engine';
 import type { Services } from './services';
@@ -8,6 +9,7 @@ import { Annotator } from './text/annotator';
 import { ReadOnlyDocuments } from './text/readOnlyDocuments';
 import { MatchPanel } from './views/matchPanel';
 import { Timelines } from './views/timelines';
+import { TimelineStore } from './views/timelineStore';
 
 export function activate({ extensionUri, globalStorageUri, subscriptions }: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Receipt Inspector', { log: true });
@@ -17,13 +19,21 @@ export function activate({ extensionUri, globalStorageUri, subscriptions }: vsco
     log,
   );
   const documents = new ReadOnlyDocuments();
-  const timelines: Timelines = new Timelines({
-    extensionUri,
-    engine,
-    documents,
-    perform: (action, timeline) => perform(services, action, timeline),
-    verifyRow: (timeline, row) => verifyRow(services, timeline, row),
-  });
+  const store = new TimelineStore(
+    vscode.Uri.joinPath(globalStorageUri, 'timelines').fsPath,
+    samplePath({ extensionUri }),
+  );
+  const timelines: Timelines = new Timelines(
+    {
+      extensionUri,
+      engine,
+      documents,
+      perform: (action, timeline) => perform(services, action, timeline),
+      verifyRow: (timeline, row) => verifyRow(services, timeline, row),
+      remove: (timeline, ingredient) => timelines.remove(timeline, ingredient),
+    },
+    store,
+  );
   const matchPanel: MatchPanel = new MatchPanel({
     extensionUri,
     engine,

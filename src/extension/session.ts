@@ -1,7 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { BLANK_OVERVIEW } from '../core/timeline/blank';
 import type { Disposable } from 'vscode';
-import type { Evidence, Input, Overview } from '../protocol';
+import { merged, without } from '../ingredients';
+import type { Evidence, Overview } from '../protocol';
 import type { Engine } from './engine';
+
+/** Stores an edit, and passes the result to `Session.change`. */
+export type Keeper = (edit: (evidence: Evidence) => Evidence) => Promise<void>;
 
 let lastId = 0;
 
@@ -20,6 +25,7 @@ export class Session implements Disposable {
     private readonly engine: Engine,
     public evidence: Evidence,
     private readonly onChange: () => void = () => undefined,
+    private readonly keep: Keeper = (edit) => this.change(edit(this.evidence)),
   ) {
     this.listeners = [
       engine.onOverview(({ session, overview }) => {
@@ -39,11 +45,19 @@ export class Session implements Disposable {
     }
   }
 
-  async add(more: Evidence): Promise<void> {
-    if (this.isDisposed) return;
-    if (this.isLive) await this.engine.call('add', { session: this.id, evidence: more });
-    this.evidence = merged(this.evidence, more);
-    if (!this.isLive && !this.isDisposed) await this.open();
+  add(more: Partial<Evidence>): Promise<void> {
+    return this.keep((evidence) => merged(evidence, more));
+  }
+
+  remove(ingredient: string): Promise<void> {
+    return this.keep((evidence) => without(evidence, ingredient));
+  }
+
+  /** Verifies this evidence from now on. */
+  async change(evidence: Evidence): Promise<void> {
+    if (this.isDisposed || isDeepStrictEqual(evidence, this.evidence)) return;
+    this.evidence = evidence;
+    await (this.isLive ? this.engine.call('change', { session: this.id, evidence }) : this.open());
   }
 
   verifyAgain(): Promise<void> {
@@ -68,7 +82,7 @@ export class Session implements Disposable {
     this.update({
       ...emptyOverview('unreadable', headline),
       revision,
-      files: this.overview.files,
+      ingredients: this.overview.ingredients,
       tone: 'warning',
       suggested: ['verifyAgain'],
     });
@@ -80,17 +94,6 @@ export class Session implements Disposable {
   }
 }
 
-function merged(evidence: Evidence, more: Evidence): Evidence {
-  const joined = <Item extends Input | string>(first?: Item[], second?: Item[]): Item[] | undefined =>
-    first && second ? [...first, ...second] : (first ?? second);
-  return {
-    inputs: [...evidence.inputs, ...more.inputs],
-    responses: joined(evidence.responses, more.responses),
-    heads: joined(evidence.heads, more.heads),
-    pasted: more.pasted ?? evidence.pasted,
-  };
-}
-
 function emptyOverview(state: Overview['state'], headline: string): Overview {
-  return { ...BLANK_OVERVIEW, revision: -1, state, headline, files: [] };
+  return { ...BLANK_OVERVIEW, revision: -1, state, headline, ingredients: [] };
 }

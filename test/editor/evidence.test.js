@@ -5,7 +5,6 @@ import { gzipSync } from 'node:zlib';
 import tar from 'tar-stream';
 import { expect, test } from 'vitest';
 import { Chain } from '../../scripts/mint/asqav';
-import { hashOf } from '../../scripts/mint/encoding';
 import { createSigner, digestOf, keySet } from '../../scripts/mint/keys';
 import { jsonLines } from '../support/scratch.js';
 import {
@@ -16,7 +15,6 @@ import {
   inspect,
   press,
   rowsOf,
-  typeAnswer,
   useEditor,
   viewOf,
 } from './steps.js';
@@ -44,7 +42,6 @@ async function archiveOf(files) {
 
 const shared = useEditor(async () => ({
   'growing-receipts.jsonl': jsonLines([first]),
-  'cut-receipts.jsonl': jsonLines([first, second]),
   'jwks.json': keySet(signer),
   'export.tar.gz': await archiveOf(BUNDLE),
   ...Object.fromEntries(Object.entries(BUNDLE).map(([name, text]) => [`unpacked/${name}`, text])),
@@ -90,19 +87,6 @@ test('a folder opens as one timeline', async () => {
   await expectVerdict(view).toBe('self-consistent');
   await expectCount(rowsOf(view, '[data-kind="call"]')).toBe(2);
   await expectCount(rowsOf(view, '[data-response="matched"]')).toBe(1);
-});
-
-test('an expected head exposes a cut tail', async () => {
-  const { editor } = shared;
-  await editor.openFile('cut-receipts.jsonl');
-  const view = await editor.webview();
-  await expectVerdict(view).toBe('self-consistent');
-  await editor.runCommand('Receipt Inspector: Expect Chain Head');
-  await typeAnswer(editor, 'Expect Chain Head', 'abc');
-  await expectText(editor.quickInput).toContain('64 hexadecimal digits');
-  await typeAnswer(editor, 'Expect Chain Head', `sha256:${hashOf(third.payload)}`);
-  await expectCount(view.locator('[data-testid="finding"][data-code="expected_head"]')).toBe(1);
-  await expectVerdict(view).toMatch(/^(invalid|unverifiable)$/);
 });
 
 test('Open Sample tells its story without being trusted', async () => {

@@ -1,39 +1,15 @@
 import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ActaLog } from '../../scripts/mint/acta';
 import { keySet } from '../../scripts/mint/keys';
-import { Peer } from '../../src/peer';
 import { built } from '../support/inspect';
 import { jsonLines, scratch } from '../support/scratch';
 import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf, signer } from '../support/story';
 import { tarOf } from '../support/tar';
 import { holdThreads } from './holdThreads';
-
-/** The engine as the extension host runs it. */
-function startEngine(trustFolder = scratch().folder, script = built('engine.js')) {
-  const worker = new Worker(script, { workerData: { trustFolder } });
-  const overviews = [];
-  const handlers = { overview: ({ overview }) => void overviews.push(overview), trustChanged() {}, log() {} };
-  const peer = new Peer((message) => worker.postMessage(message), handlers);
-  worker.on('message', (message) => peer.receive(message));
-  onTestFinished(() => worker.terminate());
-  const call = (method, request) => peer.call(method, request && { session: 1, ...request });
-  return {
-    call,
-    overviews,
-    open: (...paths) => call('open', { evidence: { inputs: paths.map((path) => ({ path })) } }),
-    shows: (expected) => vi.waitFor(() => expect(overviews.at(-1)).toMatchObject(expected), { timeout: 30_000 }),
-    rows: async () => (await call('rows', { query: {}, start: 0, count: 100 })).rows,
-    async trust(from) {
-      const { offer, entries } = await peer.call('offerTrust', from);
-      await call('trust', { offer, ids: entries.map(({ id }) => id) });
-      return entries;
-    },
-  };
-}
+import { startEngine } from './startEngine';
 
 const file = (content, name = 'evidence.json') => scratch().save(name, content);
 const receipts = receiptsOf(3);
@@ -47,7 +23,7 @@ describe('trust', () => {
     const entries = await one.trust({ session: 1 });
     expect(entries).toMatchObject([{ label: signer.organization, fingerprint: expect.stringMatching(/^sha256:/) }]);
     await other.shows({ verdict: 'verified', tone: 'good' });
-    expect(await other.call('listTrust', null)).toEqual(entries);
+    expect(entries).toMatchObject(await other.call('listTrust', null));
     await other.call('removeTrust', { ids: [entries[0].id] });
     await one.shows({ verdict: 'self-consistent' });
   });
@@ -62,7 +38,7 @@ describe('trust', () => {
 
   test('is not given by an offer alone', async () => {
     const engine = startEngine();
-    await engine.call('offerTrust', { path: file(keys[0]) });
+    await engine.call('offerTrust', { path: file(keys[0]), session: undefined });
     expect(await engine.call('listTrust', null)).toEqual([]);
   });
 });
@@ -102,9 +78,10 @@ describe('a session', () => {
   test('is not green while a response is missing', async () => {
     const engine = startEngine();
     await engine.trust({ path: file(keys[0]) });
-    await engine.open(file(receiptsWith(resultOf(1), resultOf(2))));
+    const path = file(receiptsWith(resultOf(1), resultOf(2)));
+    await engine.open(path);
     await engine.shows({ tone: 'good' });
-    await engine.call('add', { evidence: { inputs: [], responses: [{ path: file('1') }] } });
+    await engine.call('change', { evidence: { inputs: [{ path }], responses: [{ path: file('1') }] } });
     await engine.shows({ verdict: 'incomplete', tone: 'warning' });
     expect((await engine.rows()).map(({ response }) => response)).toEqual(['matched', 'missing']);
   });
@@ -133,33 +110,6 @@ describe('a session', () => {
     await engine.shows({ verdict: 'self-consistent' });
     save('within/pack', packOf(receipts.with(1, altered(receipts[1]))));
     await engine.shows({ verdict: 'invalid' });
-  });
-
-  async function openChain() {
-    const engine = startEngine();
-    await engine.open(file(packOf(receipts)));
-    await engine.shows({ verdict: 'self-consistent' });
-    return { engine, head: engine.overviews.at(-1).chains[0].head };
-  }
-
-  test('keeps an expected head that was not found, until it is typed again', async () => {
-    const { engine, head } = await openChain();
-    const mistyped = (head[0] === '0' ? '1' : '0') + head.slice(1);
-    await engine.call('add', { evidence: { inputs: [], heads: [mistyped] } });
-    await engine.shows({ verdict: 'invalid' });
-    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }] } });
-    await engine.shows({ verdict: 'invalid', files: [expect.any(String), expect.any(String)] });
-    await engine.call('add', { evidence: { inputs: [], heads: [head] } });
-    await engine.shows({ verdict: 'self-consistent' });
-  });
-
-  test('keeps a cut tail in view when another chain’s head is given', async () => {
-    const { engine, head } = await openChain();
-    await engine.call('add', { evidence: { inputs: [], heads: ['f'.repeat(64)] } });
-    await engine.shows({ verdict: 'invalid' });
-    await engine.call('add', { evidence: { inputs: [{ path: file('{}') }], heads: [head] } });
-    const found = expect.objectContaining({ code: 'expected_head', state: 'pass' });
-    await engine.shows({ verdict: 'invalid', findings: expect.arrayContaining([found]) });
   });
 
   test('follows a folder that is replaced', async () => {

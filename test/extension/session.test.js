@@ -13,7 +13,7 @@ function fakeEngine() {
   return { calls, call, tell: call, fire, onOverview: on('overview'), onCrash: on('crash') };
 }
 
-const verified = (revision) => ({ revision, state: 'done', verdict: 'verified', tone: 'good', files: ['a'] });
+const verified = (revision) => ({ revision, state: 'done', verdict: 'verified', tone: 'good', ingredients: [] });
 
 async function opened() {
   const engine = fakeEngine();

@@ -99,6 +99,9 @@ export const TONE_ICONS: Record<Tone, string | undefined> = {
 export const ACTIONS: Record<Action, { label: string; icon: string }> = {
   trustKeys: { label: 'Trust Keys from a File…', icon: 'key' },
   trustCarriedKeys: { label: 'Review and Trust Its Keys…', icon: 'workspace-trusted' },
+  trustThumbprint: { label: 'Paste a Thumbprint…', icon: 'clippy' },
+  nameIssuer: { label: 'Name an Issuer…', icon: 'tag' },
+  allowGaps: { label: 'This Is an Excerpt', icon: 'fold' },
   trustTime: { label: 'Trust a Time Source…', icon: 'history' },
   addFiles: { label: 'Add Files…', icon: 'new-file' },
   addResponses: { label: 'Add Responses…', icon: 'file-binary' },

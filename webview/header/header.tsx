@@ -8,9 +8,10 @@ import { CHECKING, VERDICTS, type Look } from '../common/labels';
 import { Notice } from '../common/notice';
 import { Facts } from '../common/status';
 import { ActionBar, ActionButton } from './actions';
+import { Ingredients } from './ingredients';
 import { Proof } from './proof';
 
-const TOOLBAR: Action[] = ['addFiles', 'addResponses', 'exportReport', 'verifyAgain', 'openAsText'];
+const TOOLBAR: Action[] = ['addFiles', 'addResponses', 'expectHead', 'exportReport', 'verifyAgain', 'openAsText'];
 const WAYS_OUT: Action[] = ['openAsText', 'verifyAgain'];
 const WHAT_IS_READ = 'Receipt Inspector reads signed receipts, their logs and audit packs, and exports of agent runs.';
 
@@ -65,6 +66,7 @@ export function Header({ overview, query, onRefine }: Props) {
           </p>
         )}
         <Findings findings={problems} limit={2} />
+        <Ingredients ingredients={overview.ingredients} />
         {hasResults && (
           <>
             <div class="tally">

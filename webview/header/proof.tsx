@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { formatCount, listOf, plural } from '../../src/core/text/visible';
+import { formatCount, plural } from '../../src/core/text/visible';
 import type { ChainSummary, Overview, SignerSummary } from '../../src/protocol';
 import { Checks } from '../common/findings';
 import { Icon } from '../common/icon';
@@ -8,12 +8,12 @@ import { useFirstFew } from '../common/useFirstFew';
 import { ActionButton } from './actions';
 
 /** Everything behind the file's verdict. */
-export function Proof({ overview: { files, facts, findings, signers, chains, unclaimed } }: { overview: Overview }) {
+export function Proof({ overview: { facts, findings, signers, chains, unclaimed } }: { overview: Overview }) {
   return (
     <div class="proof" data-testid="proof">
       <section>
         <h2>Evidence</h2>
-        <Facts facts={[{ label: 'Files', text: listOf(files, 20), tone: 'neutral' }, ...facts]} layout="table" />
+        <Facts facts={facts} layout="table" />
       </section>
       {findings.length > 0 && (
         <section>
@@ -27,6 +27,8 @@ export function Proof({ overview: { files, facts, findings, signers, chains, unc
         <div class="buttons">
           <ActionButton action="trustKeys" />
           <ActionButton action="trustTime" />
+          {signers.some(({ trusted }) => !trusted) && <ActionButton action="trustThumbprint" />}
+          {signers.some(({ trusted }) => trusted) && <ActionButton action="nameIssuer" />}
         </div>
       </section>
       <section>

@@ -79,10 +79,13 @@ export interface Place {
 export type Action =
   | 'trustKeys'
   | 'trustCarriedKeys'
+  | 'trustThumbprint'
   | 'trustTime'
+  | 'nameIssuer'
   | 'addFiles'
   | 'addResponses'
   | 'expectHead'
+  | 'allowGaps'
   | 'exportReport'
   | 'verifyAgain'
   | 'cancel'
@@ -127,6 +130,22 @@ export interface Strip {
   bins: { calls: number; denied: number; failed: number }[];
 }
 
+/** One of the things that a timeline is made of. */
+export interface Ingredient {
+  id: string;
+  kind: 'file' | 'folder' | 'text' | 'responses' | 'head' | 'excerpt' | 'trust' | 'lost';
+  label: string;
+  /** The whole path or hash, or what the choice means. */
+  hint: string;
+  /** What was made of it, such as "receipts" or "not found". */
+  role?: string;
+  tone: Tone;
+  /** The files of a folder or archive. */
+  members?: { count: number; first: { label: string; role: string }[] };
+  /** Nothing would be left without it. */
+  isRequired?: boolean;
+}
+
 export type { Progress };
 
 export interface Overview {
@@ -135,7 +154,7 @@ export interface Overview {
   /** `unreadable`: nothing could be read, and `headline` says why. */
   state: 'working' | 'done' | 'cancelled' | 'unreadable';
   progress?: Progress;
-  files: string[];
+  ingredients: Ingredient[];
   verdict?: Verdict;
   tone: Tone;
   /** The verdict, in a sentence. */
@@ -169,7 +188,7 @@ export interface Overview {
 }
 
 /** The part of an overview that comes from the evidence. */
-export type EvidenceOverview = Omit<Overview, 'revision' | 'state' | 'files'>;
+export type EvidenceOverview = Omit<Overview, 'revision' | 'state' | 'ingredients'>;
 
 export interface ReceiptDetail {
   /** Such as "Receipt 3 of pack.json". */

@@ -10,29 +10,35 @@ import type { Session } from '../session';
 import type { Timeline } from '../views/timeline';
 import { pickResponses } from './pickers';
 import { includesSample } from './sample';
-import { trustCarriedKeys, trustFromFile } from './trust';
+import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './trust';
 
 /** Carries out what a button in a view, or the command of the same name, asks for. */
 export async function perform(services: Services, action: Action, timeline?: Timeline): Promise<void> {
   const session = timeline?.session;
   const near = folderOf(session?.evidence.inputs ?? []);
-  if (action === 'trustKeys') return trustFromFile(services, 'Trust Keys from a File', near);
-  if (action === 'trustTime') return trustFromFile(services, 'Trust a Timestamp Authority or Bitcoin Headers', near);
+  if (action === 'trustKeys') return trustFromFile(services, 'Trust Keys from a File', near, session);
+  if (action === 'trustTime')
+    return trustFromFile(services, 'Trust a Timestamp Authority or Bitcoin Headers', near, session);
+  if (action === 'nameIssuer') return nameIssuer(services);
   if (!session) throw new Error('Open the receipts in Receipt Inspector first.');
 
   switch (action) {
     case 'trustCarriedKeys':
       return trustCarriedKeys(services, session);
+    case 'trustThumbprint':
+      return trustThumbprint(services, session);
     case 'addFiles': {
       const inputs = await browse('files', 'Add Files to the Timeline', near);
       return inputs && session.add({ inputs });
     }
     case 'addResponses': {
       const responses = await pickResponses(session.evidence.inputs);
-      return responses && session.add({ inputs: [], responses });
+      return responses && session.add({ responses });
     }
     case 'expectHead':
       return expectHead(session);
+    case 'allowGaps':
+      return session.add({ allowGaps: true });
     case 'exportReport':
       return exportReport(services, session);
     case 'verifyAgain':
@@ -56,7 +62,7 @@ async function expectHead(session: Session): Promise<void> {
       !text || readHead(text) ? undefined : 'Enter 64 hexadecimal digits, with or without “sha256:”.',
   });
   const head = readHead(typed ?? '');
-  if (head) await session.add({ inputs: [], heads: [head] });
+  if (head) await session.add({ heads: [head] });
 }
 
 async function exportReport(services: Services, session: Session): Promise<void> {

@@ -14,10 +14,13 @@ import { verifyActive, verifyFiles, verifyFromLens } from './verifyResponse';
 const ACTIONS: Action[] = [
   'trustKeys',
   'trustCarriedKeys',
+  'trustThumbprint',
   'trustTime',
+  'nameIssuer',
   'addFiles',
   'addResponses',
   'expectHead',
+  'allowGaps',
   'exportReport',
   'verifyAgain',
   'openAsText',

@@ -4,7 +4,7 @@ import type { Input } from '../../protocol';
 import { pathsOf } from '../inputs';
 import type { Services } from '../services';
 
-function samplePath({ extensionUri }: Services, ...names: string[]): string {
+export function samplePath({ extensionUri }: Pick<Services, 'extensionUri'>, ...names: string[]): string {
   return Uri.joinPath(extensionUri, 'media', 'sample', ...names).fsPath;
 }
 

@@ -3,7 +3,7 @@ import type { Handlers } from '../../peer';
 import type { Action, Evidence, HostApi, Overview, Place } from '../../protocol';
 import type { Engine } from '../engine';
 import { reportingErrors } from '../feedback';
-import { Session } from '../session';
+import { Session, type Keeper } from '../session';
 import { rangeOf } from '../text/range';
 import type { ReadOnlyDocuments } from '../text/readOnlyDocuments';
 import { Page } from './page';
@@ -14,6 +14,7 @@ export interface TimelineHost {
   documents: ReadOnlyDocuments;
   perform(action: Action, timeline: Timeline): Promise<void>;
   verifyRow(timeline: Timeline, row: string): Promise<void>;
+  remove(timeline: Timeline, ingredient: string): Promise<void>;
 }
 
 /** Relays between one page and one session, which lasts as long as the panel. */
@@ -26,9 +27,12 @@ export class Timeline {
   constructor(
     private readonly host: TimelineHost,
     readonly panel: vscode.WebviewPanel,
+    /** Its name in the store. The page saves it, and the workbench hands it back after a reload. */
+    readonly id: string,
     evidence: Evidence,
+    keep: Keeper,
   ) {
-    this.session = new Session(host.engine, evidence, () => this.draw());
+    this.session = new Session(host.engine, evidence, () => this.draw(), keep);
     this.page = new Page(panel, host.extensionUri, this.handlers(), () => this.draw());
     panel.onDidDispose(() => this.session.dispose());
     void this.session.open();
@@ -47,7 +51,7 @@ export class Timeline {
     if (!listener) return;
     if (this.drawn?.listener !== listener || this.drawn.overview !== overview) {
       this.drawn = { listener, overview };
-      listener.tell('showTimeline', { overview });
+      listener.tell('showTimeline', { overview, timeline: this.id });
     }
     // If the page reloads in between, the row is still wanted and the next drawing tries again.
     this.selectWantedRow().catch(() => undefined);
@@ -75,6 +79,7 @@ export class Timeline {
       detail: (request, options) => (session.isLive ? call('detail', inSession(request), options) : undefined),
       locate: (request, options) => (session.isLive ? call('locate', inSession(request), options) : undefined),
       act: ({ action }) => reportingErrors(() => host.perform(action, this)),
+      removeIngredient: ({ id }) => reportingErrors(() => host.remove(this, id)),
       reveal: ({ place }) => reportingErrors(() => this.revealSource(place)),
       verifyResponse: ({ row }) => reportingErrors(() => host.verifyRow(this, row)),
       copyMarkdown: ({ row }) => reportingErrors(() => this.copyMarkdown(row)),
