@@ -4,7 +4,7 @@ import { rereadText } from '../core/intake/reread';
 import { rangeOf } from '../core/json/positions';
 import { InputError } from '../core/limits';
 import { placeRange } from '../core/sources/lines';
-import { pathOf, unlessUnreadable } from '../core/sources/source';
+import { editablePathOf, unlessUnreadable } from '../core/sources/source';
 import { readWrapper } from '../core/sources/wrapper';
 import type { EngineApi, Place } from '../protocol';
 
@@ -18,7 +18,7 @@ export function sourceAt(
   const file = files[index];
   if (!file) throw new InputError('That place is no longer in the evidence.');
   const origin = { file, start, end };
-  const path = pathOf(file.source);
+  const path = editablePathOf(file.source);
   const isSmall = file.source.size <= LARGEST_SHOWN;
   if (path && isSmall) return { path, range: locate(origin, at) };
   if (isSmall)

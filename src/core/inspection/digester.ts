@@ -1,17 +1,22 @@
 import type { CallOptions } from '../../peer';
 import type { Candidate } from '../responses/candidates';
-import type { Source } from '../sources/source';
+import { wrappersOf, type Source } from '../sources/source';
 import { inLanes, type Runner } from './pool';
 
 const BATCH_FILES = 128;
 const BATCH_BYTES = 1024 * 1024;
+
+/** A compressed file and its content have one name. */
+function keyOf(source: Source): string {
+  return `${wrappersOf(source).length} ${source.name}`;
+}
 
 /** Hashes response files in every form, and remembers the results for as long as the files stay the same. */
 export class Digester {
   private known = new Map<string, { stamp: string; candidates: Candidate[] }>();
 
   unread(sources: readonly Source[]): Source[] {
-    return sources.filter(({ name, stamp }) => this.known.get(name)?.stamp !== stamp);
+    return sources.filter((source) => this.known.get(keyOf(source))?.stamp !== source.stamp);
   }
 
   /** Gives each file's digests, or the reason that it could not be read. */
@@ -21,7 +26,7 @@ export class Digester {
     { signal, onProgress }: CallOptions,
   ): Promise<Map<Source, Candidate[] | string>> {
     const results = new Map<Source, Candidate[] | string>(
-      sources.map((source) => [source, this.known.get(source.name)?.candidates ?? []]),
+      sources.map((source) => [source, this.known.get(keyOf(source))?.candidates ?? []]),
     );
     const unread = this.unread(sources);
     if (unread.length === 0) return results;
@@ -45,8 +50,8 @@ export class Digester {
     return results;
   }
 
-  private remember({ name, stamp }: Source, candidates: Candidate[] | string): Candidate[] | string {
-    if (typeof candidates !== 'string') this.known.set(name, { stamp, candidates });
+  private remember(source: Source, candidates: Candidate[] | string): Candidate[] | string {
+    if (typeof candidates !== 'string') this.known.set(keyOf(source), { stamp: source.stamp, candidates });
     return candidates;
   }
 }

@@ -1,25 +1,31 @@
 // What the files around the receipts mean for the verdict.
 import type { ClassifiedFile } from '../intake/classify';
 import type { Collected } from '../intake/collectInputs';
+import { linesIn, type SkippedText } from '../intake/listRecords';
 import { InputError } from '../limits';
-import type { FileCheck, Origin } from '../model/evidence';
+import type { FileCheck } from '../model/evidence';
 import { missing, note, pass, unchecked, type Check } from '../model/verdict';
 import type { Coverage } from '../responses/coverage';
+import { wrappersOf } from '../sources/source';
 import { formatCount, listOf, plural, visible } from '../text/visible';
 import type { FileMatches } from './matchFiles';
 
-export function describeProblem({ label, problem }: ClassifiedFile): string[] {
-  return problem ? [`${label} cannot be read: ${problem}.`] : [];
+export function describeProblems(files: readonly ClassifiedFile[]): string[] {
+  const readInPart = new Set(files.flatMap(({ source }) => wrappersOf(source)));
+  return files.flatMap(({ source, label, problem }) =>
+    problem ? `${label} cannot be read${readInPart.has(source) ? ' in full' : ''}: ${problem}.` : [],
+  );
 }
 
-export function noteUnchecked(others: readonly ClassifiedFile[], [origin, ...more]: readonly Origin[]): FileCheck[] {
+export function noteUnchecked(others: readonly ClassifiedFile[], skipped: readonly SkippedText[]): FileCheck[] {
+  const [origin] = skipped;
   const checks: FileCheck[] = [];
   const labels = others.map(({ label }) => label);
   if (labels.length > 0) checks.push(note('file', `Not checked, since they hold no evidence: ${listOf(labels, 20)}.`));
   if (origin) {
-    const files = [...new Set([origin, ...more].map(({ file }) => file.label))];
+    const files = [...new Set(skipped.map(({ file }) => file.label))];
     checks.push({
-      ...note('file', `Skipped ${plural(more.length + 1, 'passage')} of other text in ${listOf(files)}.`),
+      ...note('file', `Skipped ${plural(linesIn(skipped), 'line')} of other text in ${listOf(files)}.`),
       origin,
     });
   }
@@ -60,10 +66,10 @@ export function refuseIfUnreadable(roles: readonly ClassifiedFile[], failures: r
 
 export function describeUnreadResponses(
   { responses, responseFailures }: Collected,
-  { digests }: FileMatches,
+  { digests, bound }: FileMatches,
 ): FileCheck[] {
   const unread = responses.flatMap(({ source, label }) => {
-    const cause = digests.get(source);
+    const cause = (bound.has(source) ? undefined : source.problem) ?? digests.get(source);
     return typeof cause === 'string' ? `${label} cannot be read: ${visible(cause)}.` : [];
   });
   return [...responseFailures, ...unread].map((message) => note('responses', message));

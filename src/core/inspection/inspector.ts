@@ -4,7 +4,7 @@ import { groupBy } from '../collections';
 import { classify, type Classification, type ClassifiedFile } from '../intake/classify';
 import { collectInputs, type Collected, type Request } from '../intake/collectInputs';
 import { Opener } from '../intake/inputs';
-import { listRecords, type ListedRecords } from '../intake/listRecords';
+import { listRecords, type ListedRecords, type SkippedText } from '../intake/listRecords';
 import { rereadReceipt } from '../intake/reread';
 import { checkUnchanged } from '../intake/unchanged';
 import type { PublicKey } from '../keys/key';
@@ -13,23 +13,24 @@ import type { Activity } from '../model/calls';
 import type { Entry, EvidenceFile, Origin } from '../model/evidence';
 import { unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
 import { Pace } from '../pace';
-import { coverResponses, type Coverage } from '../responses/coverage';
-import { pathOf, type Source } from '../sources/source';
+import type { Coverage } from '../responses/coverage';
+import type { Source } from '../sources/source';
 import { TRACE_SOURCES } from '../traces';
 import { toEntries } from '../verify/entries';
 import { judge, type Judgement } from '../verify/judge';
 import { BatchScheduler } from './batchScheduler';
+import { cover, markBound } from './boundFiles';
 import { Digester } from './digester';
 import {
   checkResponses,
   describeEmptiness,
-  describeProblem,
+  describeProblems,
   describeUnreadResponses,
   noteUnchecked,
   refuseIfUnreadable,
 } from './fileChecks';
 import { share } from './jobs';
-import { candidatesIn, matchFiles, type FileMatches } from './matchFiles';
+import { matchFiles, outermostBound } from './matchFiles';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
 
@@ -48,8 +49,7 @@ export interface Inspection extends Judgement {
   folders: string[];
   companions: Entry[];
   activities: Activity<Origin>[];
-  /** Passages of other text among the records. */
-  skipped: Origin[];
+  skipped: SkippedText[];
   coverage: Coverage;
   trust: Trust;
   isExcerpt: boolean;
@@ -80,7 +80,7 @@ export class Inspector {
     const collected = await this.collect(request, pace, watching);
     const { keyring, signaturesChecked } = await this.readRecords(collected, trust, pace, watching);
     const { roles, matches } = await this.giveRoles(collected, keyring, watching);
-    const failures = [...collected.failures, ...roles.flatMap(describeProblem)];
+    const failures = [...collected.failures, ...describeProblems(roles)];
     refuseIfUnreadable(roles, failures);
 
     const evidence = evidenceAmong(roles, collected.files);
@@ -179,48 +179,27 @@ export class Inspector {
     });
     // JSON without a marker was spared the parser. What no digest binds must now show that it is whole.
     const unparsed = files.filter(
-      (file) => file.role === 'other' && file.isJson && !('parts' in file) && !matches.bound.has(file.source),
+      (file) =>
+        file.role === 'other' && file.isJson && !('parts' in file) && !outermostBound(file.source, matches.bound),
     );
     const parsed =
       unparsed.length > 0
         ? await runnerFor(unparsed.map(({ source }) => source)).run('classify', { files: unparsed }, { signal })
         : [];
     const revised = new Map(unparsed.map(({ source }, at) => [source, parsed[at] as Classification]));
-    const roles = files.map(({ source, label, isNamed, keys, role, problem, isJson }): ClassifiedFile => {
-      const found = matches.bound.has(source)
-        ? { role: 'bound' as const }
-        : (revised.get(source) ?? { role, problem, isJson });
-      return { source, label, isNamed, keys, ...found };
+    const unbound = files.map(({ source, label, isNamed, keys, role, problem, isJson }): ClassifiedFile => {
+      return { source, label, isNamed, keys, ...(revised.get(source) ?? { role, problem, isJson }) };
     });
-    return { roles, matches };
+    return { roles: markBound(unbound, matches), matches };
   }
 }
 
 function evidenceAmong(roles: readonly ClassifiedFile[], files: readonly EvidenceFile[]) {
   const bySource = new Map(roles.map((file) => [file.source, file]));
   return files.flatMap((file) => {
-    const { role, problem } = bySource.get(file.source) as ClassifiedFile;
+    const { role, problem } = bySource.get(file.source) ?? {};
     return role === 'receipts' || role === 'trace' || (role === 'suspect' && !problem) ? { file, role } : [];
   });
-}
-
-function cover(
-  entries: Entry[],
-  roles: readonly ClassifiedFile[],
-  { responses }: Collected,
-  { digests }: FileMatches,
-  areNamed: boolean,
-): Coverage {
-  const named = new Set(responses.map(({ source }) => pathOf(source)));
-  const files = [
-    ...responses.map((file) => ({ ...file, role: 'other' as const, isJson: false })),
-    ...roles.filter(({ source }) => !pathOf(source) || !named.has(pathOf(source))),
-  ];
-  return coverResponses(
-    entries,
-    files.map((file) => ({ file, candidates: candidatesIn(digests, file.source) })),
-    areNamed,
-  );
 }
 
 function joinTraces(facts: ListedRecords['facts']): Activity<Origin>[] {

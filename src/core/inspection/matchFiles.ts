@@ -1,9 +1,10 @@
 // Finds the files that a signed digest binds, whatever they look like.
+import { groupBy } from '../collections';
 import type { ClassifiedFile } from '../intake/classify';
 import type { Keyring } from '../keys/keyring';
 import { signatureHolds, type EvidenceFile, type InputFile, type Summary } from '../model/evidence';
 import type { Candidate } from '../responses/candidates';
-import type { Source } from '../sources/source';
+import { asSaved, wrappersOf, type Source } from '../sources/source';
 
 /** A receipt, and the file that it is in. */
 interface Filed {
@@ -14,6 +15,7 @@ interface Filed {
 export interface FileMatches {
   /** For each file that was hashed, its digests or the reason that it could not be read. */
   digests: Map<Source, Candidate[] | string>;
+  /** Archives and other wrappers are among these too: a tool may have returned one. */
   bound: Set<Source>;
 }
 
@@ -28,24 +30,27 @@ export async function matchFiles(
   const receipts = files.length + responses.length > 1 ? files.flatMap(receiptsIn) : [];
   const binders = receipts.filter((filed) => signatureHolds(filed) && digestsOf(filed).length > 0);
   const hasResultDigests = binders.some(({ summary }) => summary.resultDigest);
-  const signedFiles = new Set(receipts.filter(signatureHolds).map(({ source }) => source));
+  const signedFiles = new Set(sourcesOf(receipts.filter(signatureHolds)));
   const mayMatch = ({ role, source }: ClassifiedFile): boolean =>
     role === 'other' ||
     role === 'suspect' ||
     (hasResultDigests && (source.size <= LARGEST_SIGNED_RESPONSE || !signedFiles.has(source)));
-  const wanted = receipts.some((filed) => digestsOf(filed).length > 0) ? [...responses, ...files.filter(mayMatch)] : [];
-  const digests = await digest(wanted.map(({ source }) => source));
+  const claiming = new Set(receipts.flatMap((filed) => (digestsOf(filed).length > 0 ? filed.source : [])));
+  const wanted =
+    claiming.size > 0
+      ? [...sourcesOf([...responses, ...files.filter(mayMatch)]), ...wrappersToTry([...responses, ...files], claiming)]
+      : [];
+  const digests = await digest([...new Set(wanted)]);
   // A run export stays in the timeline even if a receipt binds it.
-  const bindable = files
-    .filter(({ role, source }) => role !== 'trace' && digests.has(source))
-    .map(({ source }) => source);
+  const traces = new Set(files.flatMap(({ role, source }) => (role === 'trace' ? [source, asSaved(source)] : [])));
+  const bindable = [...digests.keys()].filter((source) => !traces.has(source));
   if (bindable.length === 0) return { digests, bound: new Set() };
 
   // Anyone can sign under a key of their own, and must not thereby take a trusted signer's file out of the evidence.
   const isTrusted = (fingerprint = ''): boolean => keyring.trusts(fingerprint);
   const namesTrustedKey = ({ summary: { attempt } }: Filed): boolean =>
     [attempt?.heldBy, ...(attempt?.failedUnder ?? [])].some(isTrusted);
-  const guarded = new Set(receipts.filter(namesTrustedKey).map(({ source }) => source));
+  const guarded = new Set([...new Set(sourcesOf(receipts.filter(namesTrustedKey)))].flatMap(withWrappers));
   const boundBy = (vouching: readonly Filed[]): Set<Source> => {
     const all = new Set(vouching.flatMap(digestsOf));
     const trusted = new Set(vouching.filter(({ summary }) => isTrusted(summary.attempt?.heldBy)).flatMap(digestsOf));
@@ -57,7 +62,28 @@ export async function matchFiles(
   };
   const boundByAny = boundBy(binders);
   // A receipt that is itself only a response vouches for nothing.
-  return { digests, bound: boundBy(binders.filter(({ source }) => !boundByAny.has(source))) };
+  return { digests, bound: boundBy(binders.filter(({ source }) => !outermostBound(source, boundByAny))) };
+}
+
+/** The file itself or what it was in, if a signed digest binds that. Nothing in a response is evidence. */
+export function outermostBound(source: Source, bound: ReadonlySet<Source>): Source | undefined {
+  return withWrappers(source).findLast((each) => bound.has(each));
+}
+
+/** No file holds its own digest, so an archive that holds every receipt with a digest need not be hashed. */
+function wrappersToTry(files: readonly InputFile[], claiming: ReadonlySet<Source>): Source[] {
+  const inside = groupBy([...claiming].flatMap(wrappersOf), (wrapper) => wrapper);
+  return sourcesOf(files)
+    .flatMap(wrappersOf)
+    .filter((wrapper) => inside.get(wrapper)?.length !== claiming.size);
+}
+
+function withWrappers(source: Source): Source[] {
+  return [source, ...wrappersOf(source)];
+}
+
+function sourcesOf(files: readonly { source: Source }[]): Source[] {
+  return files.map(({ source }) => source);
 }
 
 export function candidatesIn(digests: FileMatches['digests'], source: Source): Candidate[] {

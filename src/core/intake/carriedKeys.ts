@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { decodeUtf8 } from '../bytes';
+import { decodeText } from '../bytes';
 import { uniqueBy } from '../collections';
 import type { PublicKey } from '../keys/key';
 import { KEY_FILE_LAYOUTS } from '../formats';
@@ -10,16 +10,14 @@ import { keyMembersOf, parseKeyFile } from '../keys/keyFile';
 import { InputError, LIMITS } from '../limits';
 import { entriesOf } from '../sources/folder';
 import { fileSource, readRange, unlessUnreadable, type Source } from '../sources/source';
-import { headOf, isUtf16 } from './quickTests';
+import { asciiOf, headOf } from './quickTests';
 import { hasSignatureMember, memberPattern } from './signatureMembers';
-
-export const SAVE_AS_UTF8 = 'it is UTF-16 text, as Windows PowerShell writes by default. Save it as UTF-8';
 
 export function readText(source: Source): string {
   if (source.size > LIMITS.documentBytes) throw new InputError('it is larger than the limit of 256 MiB');
-  const bytes = readRange(source);
-  const text = isUtf16(bytes) ? undefined : decodeUtf8(bytes);
-  if (text === undefined) throw new InputError(isUtf16(bytes) ? SAVE_AS_UTF8 : 'it is not UTF-8 text');
+  const text = decodeText(readRange(source));
+  if (text === undefined || text.includes('\0'))
+    throw new InputError('it is not text in UTF-8, or in UTF-16 with a byte order mark');
   if (text.trim() === '') throw new InputError('it is empty');
   return text;
 }
@@ -36,7 +34,7 @@ export function readKeyFile(text: string): PublicKey[] {
 /** Empty unless the file holds keys and their descriptions, and nothing that is or may be evidence. */
 export function keysOf(source: Source, head?: Buffer): PublicKey[] {
   return unlessUnreadable([], () => {
-    const start = (head ?? headOf(source)).toString('latin1');
+    const start = asciiOf(head ?? headOf(source));
     const mayBeKeys = KEY_MEMBER.test(start) || (source.size <= LARGEST_BARE && !/[{[]/.test(start));
     if (source.size > LARGEST_CARRIED || !mayBeKeys || hasSignatureMember(start)) return [];
     const text = readText(source);

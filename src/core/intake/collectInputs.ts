@@ -6,13 +6,13 @@ import { inMiB, InputError, LIMITS } from '../limits';
 import type { EvidenceFile, FileCheck, InputFile, Part } from '../model/evidence';
 import type { Pace } from '../pace';
 import { scanSections } from '../sources/scan';
-import { causeOf, pathOf, textSource, type Source } from '../sources/source';
+import { asSaved, causeOf, identityOf, pathOf, textSource, type Source } from '../sources/source';
 import { formatCount } from '../text/visible';
-import { keysBeside, keysOf, SAVE_AS_UTF8 } from './carriedKeys';
+import { keysBeside, keysOf } from './carriedKeys';
 import { hold, toPart, type Held } from './containers';
 import { labelOf, type Input, type Opened, type Opener } from './inputs';
 import { distinctLabels } from './labels';
-import { headOf, isOwnReport, isStream, isUtf16, mayHoldEvidence } from './quickTests';
+import { headOf, isOwnReport, isStream, mayHoldEvidence } from './quickTests';
 
 export interface Request {
   inputs: Input[];
@@ -33,7 +33,7 @@ export interface Collected {
   responses: InputFile[];
   /** Keys that came with the evidence, or lie beside it. */
   carried: PublicKey[];
-  /** The files that the user named, archives included. */
+  /** The files that the user named, archives included, as they were saved. */
   named: Source[];
   /** The folders that were listed. */
   folders: string[];
@@ -75,7 +75,7 @@ export async function collectInputs(request: Request, surroundings: Surroundings
   }
   const { files } = splitter;
   const neighbours = evidence.opened.flatMap(
-    ({ input, source }) => ('path' in input ? source && input.path : input.beside) ?? [],
+    ({ input, source }) => ('path' in input ? source && pathOf(asSaved(source)) : input.beside) ?? [],
   );
   const opened = [...evidence.opened, ...supplied.opened];
   return {
@@ -87,7 +87,7 @@ export async function collectInputs(request: Request, surroundings: Surroundings
       ...files.flatMap(({ parts }) => parts.flatMap(({ container }) => container?.keys ?? [])),
       ...keysBeside(neighbours),
     ],
-    named: evidence.opened.flatMap(({ source }) => source ?? []),
+    named: evidence.opened.flatMap(({ source }) => (source ? asSaved(source) : [])),
     folders: opened.flatMap(({ folders = [] }) => folders),
     checks: opened.flatMap(({ checks }) => checks),
     failures: evidence.failures,
@@ -121,13 +121,13 @@ function filesIn(opened: readonly OpenedInput[]): InputFile[] {
       depth: Math.max(1, stepsIn(member.name) - outside),
     }));
   });
-  const named = new Set(found.flatMap(({ source, isNamed }) => (isNamed ? (pathOf(source) ?? source) : [])));
-  const distinct = uniqueBy(found, ({ source }) => pathOf(source) ?? source);
+  const named = new Set(found.flatMap(({ source, isNamed }) => (isNamed ? identityOf(source) : [])));
+  const distinct = uniqueBy(found, ({ source }) => identityOf(source));
   const labels = distinctLabels(distinct.map(({ source, depth }) => ({ path: pathOf(source) ?? source.name, depth })));
   return distinct.map(({ source }, at) => ({
     source,
     label: labels[at] as string,
-    isNamed: named.has(pathOf(source) ?? source),
+    isNamed: named.has(identityOf(source)),
   }));
 }
 
@@ -167,7 +167,6 @@ class Splitter {
     if (source.size > LIMITS.fileBytes)
       throw new InputError(`it is larger than the limit of ${inMiB(LIMITS.fileBytes)}`);
     if (isOwnReport(source, head) || !mayHoldEvidence(source, head)) return file;
-    if (isUtf16(head)) throw new InputError(SAVE_AS_UTF8);
     if (isStream(head)) return this.whole(file, 'stream');
     this.surroundings.onScan(source.size);
     const sections = await scanSections(source, this.surroundings.pace);

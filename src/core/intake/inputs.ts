@@ -3,7 +3,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import { InputError } from '../limits';
 import type { Pace } from '../pace';
 import { listFolder } from '../sources/folder';
-import { pipedSource, STANDARD_INPUT } from '../sources/pipes';
+import { nameOfPipe, pipedSource } from '../sources/pipes';
 import { causeOf, fileSource, textSource, type Source } from '../sources/source';
 import { Unwrapper } from '../sources/unwrap';
 import { listOf, visible } from '../text/visible';
@@ -22,8 +22,12 @@ export interface Opened {
 }
 
 export function labelOf(input: Input | Source): string {
-  if ('path' in input && input.path === '-') return STANDARD_INPUT;
-  return visible('path' in input ? basename(resolve(input.path)) : (input.name.split(/[\\/]/).at(-1) ?? ''), 120);
+  return visible(
+    'path' in input
+      ? (nameOfPipe(input.path) ?? basename(resolve(input.path)))
+      : (input.name.split(/[\\/]/).at(-1) ?? ''),
+    120,
+  );
 }
 
 /** The bytes of a file as they are, with no wrapping taken off. */
@@ -50,16 +54,11 @@ export class Opener {
     if ('path' in input && !pipedSource(input.path) && statSync(input.path).isDirectory())
       return this.openFolder(input.path, pace);
     const source = sourceOf(input);
-    const label = labelOf(input);
     const { files, links, isArchive } = await this.unwrapper.unwrap(source, pace);
-    const isRefused = (file: Source): boolean => file.name === source.name && file.problem !== undefined;
-    const problem = files.find(isRefused)?.problem;
-    const members = files.filter((file) => !isRefused(file));
-    if (problem && members.length === 0) throw new InputError(problem);
-    const checks = noteLinks(links, source.name, label);
-    if (problem) checks.push(unchecked('file', `${label} cannot be read in full: ${problem}.`));
-    const [content] = members;
-    return isArchive || !content ? { source, members, checks } : { source: content, checks };
+    const checks = noteLinks(links, source.name, labelOf(input));
+    const [content] = files;
+    const isOneFile = files.length === 1 && (!isArchive || content?.name === source.name);
+    return isOneFile ? { source: content, checks } : { source, members: files, checks };
   }
 
   close(): void {

@@ -12,8 +12,14 @@ export interface ListedRecords {
   companions: EvidenceRecord[];
   facts: { source: string; fact: unknown; origin: Origin }[];
   disclosures: { disclosure: Disclosure; origin: Origin }[];
-  /** Passages of other text among the records. */
-  skipped: Origin[];
+  skipped: SkippedText[];
+}
+
+/** Lines of other text among the records. */
+export type SkippedText = Origin & { lines: number };
+
+export function linesIn(skipped: readonly SkippedText[]): number {
+  return skipped.reduce((sum, { lines }) => sum + lines, 0);
 }
 
 const NO_CHECKS: Check[] = [];
@@ -37,7 +43,7 @@ export function listRecords(files: readonly { file: EvidenceFile; role: FileRole
           for (const disclosure of reading.disclosures)
             listed.disclosures.push({ disclosure, origin: { file, start, end, hash } });
         } else if (reading.kind === 'unread' && !mayBeReceipt(reading, span, role)) {
-          listed.skipped.push({ file, start, end, hash });
+          if (span.textLines !== 0) listed.skipped.push({ file, start, end, hash, lines: span.textLines ?? 1 });
           continue;
         } else {
           const summary = reading.kind === 'receipt' ? reading.summary : undefined;
@@ -67,9 +73,9 @@ export function listRecords(files: readonly { file: EvidenceFile; role: FileRole
 
 function mayBeReceipt(
   { resembles }: Extract<Reading, { kind: 'unread' }>,
-  { hasPrefix }: Span,
+  { hasPrefix, textLines }: Span,
   role: FileRole,
 ): boolean {
   if (resembles === 'receipt' || resembles === 'damaged') return true;
-  return resembles !== 'text' && role === 'receipts' && !hasPrefix;
+  return resembles !== 'text' && role === 'receipts' && !hasPrefix && textLines === undefined;
 }

@@ -23,17 +23,19 @@ export function headOf(source: Source): Buffer {
   return readRange(source, 0, HEAD_BYTES);
 }
 
+/** The start of a file that has not been unwrapped, good for finding ASCII in it even if it is UTF-16. */
+export function asciiOf(head: Buffer): string {
+  return startsAsUtf16(head) ? head.toString('latin1', 2).replaceAll('\0', '') : head.toString('latin1');
+}
+
 export function hasMarker(text: string): boolean {
   return MARKER.test(unescapeNames(text)) || hasSignatureMember(text);
 }
 
 /** False only for a file that no format and no source of traces could read. */
 export function mayHoldEvidence(source: Source, head = headOf(source)): boolean {
-  const text = head.toString('latin1');
   return (
-    hasMarker(isUtf16(head) ? text.replaceAll('\0', '') : text) ||
-    isStream(head) ||
-    (source.size > head.length && someChunk(source, hasMarker))
+    hasMarker(head.toString('latin1')) || isStream(head) || (source.size > head.length && someChunk(source, hasMarker))
   );
 }
 
@@ -65,10 +67,6 @@ export function packagingOf(head: Buffer): 'gzip' | 'tar' | 'zip' | undefined {
   if (head[0] === 0x1f && head[1] === 0x8b) return 'gzip';
   if (head.toString('latin1', 257, 262) === 'ustar' && head.includes(0)) return 'tar';
   return head.toString('latin1', 0, 4) === 'PK\x03\x04' ? 'zip' : undefined;
-}
-
-export function isUtf16(head: Buffer): boolean {
-  return startsAsUtf16(head) || /^(\0[\s{[]|[\s{[]\0)/.test(head.toString('latin1', 0, 2));
 }
 
 /** Chunks overlap, so that nothing of up to 256 bytes is cut in two. */

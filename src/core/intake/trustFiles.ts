@@ -1,14 +1,18 @@
 import { readAuthorities, readBlockHeaders } from '../anchors/timeSources';
+import { startsAsUtf16 } from '../bytes';
 import { InputError, LIMITS } from '../limits';
 import { causeOf, readRange, type Source } from '../sources/source';
 import { readKeyFile, readText } from './carriedKeys';
 import { labelOf, sourceOf } from './inputs';
 import type { Trust } from '../inspection/inspector';
-import { headOf } from './quickTests';
+import { asciiOf, headOf } from './quickTests';
 
 const READERS = {
   keys: (source: Source) => readKeyFile(readText(source)),
-  authorities: (source: Source) => readAuthorities(readRange(source, 0, LIMITS.receiptBytes)),
+  authorities: (source: Source) =>
+    readAuthorities(
+      startsAsUtf16(headOf(source)) ? Buffer.from(readText(source)) : readRange(source, 0, LIMITS.receiptBytes),
+    ),
   headers: (source: Source) => readBlockHeaders(readText(source)),
 };
 
@@ -18,7 +22,7 @@ export function readTrustFile<Kind extends keyof Trust>(path: string, kind: Kind
 
 /** Tells keys, certificates and block headers apart by their content. */
 export function readAnyTrustFile(path: string): Trust {
-  const head = naming(path, headOf).toString('latin1');
+  const head = asciiOf(naming(path, headOf));
   const isCertificate = head.includes('-----BEGIN CERTIFICATE') || head.startsWith('\x30\x82');
   const kind =
     /"merkle_root"/.test(head) && !/"receipts"/.test(head)

@@ -1,5 +1,6 @@
 // What a verdict leaves open, to be said where the verdict is shown.
 import type { Inspection } from '../inspection/inspector';
+import { linesIn } from '../intake/listRecords';
 import type { Entry } from '../model/evidence';
 import { signedResultDigest } from '../responses/coverage';
 import { formatCount, plural } from '../text/visible';
@@ -58,7 +59,6 @@ export function describeLimits({
     coverage.tally &&
       coverage.unclaimed.length > 0 &&
       `${count(coverage.unclaimed.length, 'other file', 'matches', 'match')} no digest.`,
-    skipped.length > 0 &&
-      `${plural(skipped.length, 'passage')} of other text ${skipped.length === 1 ? 'was' : 'were'} skipped.`,
+    skipped.length > 0 && `${count(linesIn(skipped), 'line', 'of other text was', 'of other text were')} skipped.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

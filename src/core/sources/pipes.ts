@@ -3,8 +3,7 @@ import { InputError, LIMITS } from '../limits';
 import type { Source } from './source';
 import { Spool } from './spool';
 
-export const STANDARD_INPUT = 'standard input';
-
+const STANDARD_INPUT = 'standard input';
 const CHUNK_BYTES = 1024 * 1024;
 const WAIT_MS = 5;
 
@@ -16,11 +15,18 @@ export function acceptPipes(): void {
   drained ??= new Map();
 }
 
+/** A name for a path that tells a reader nothing, such as `-` or the `/dev/fd/63` of a shell's `<(…)`. */
+export function nameOfPipe(path: string): string | undefined {
+  if (path === '-' || path === '/dev/stdin') return STANDARD_INPUT;
+  const [, descriptor] = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path) ?? [];
+  return descriptor && `pipe ${descriptor}`;
+}
+
 /** All that comes from standard input or a pipe. Undefined for any other path. */
 export function pipedSource(path: string): Source | undefined {
   if (!drained) return undefined;
-  const isStandardInput = path === '-' || path === '/dev/stdin';
-  const name = isStandardInput ? STANDARD_INPUT : path;
+  const name = nameOfPipe(path) ?? path;
+  const isStandardInput = nameOfPipe(path) === STANDARD_INPUT;
   const key = isStandardInput ? '-' : path;
   if (!drained.has(key) && (isStandardInput || statSync(path).isFIFO())) {
     const descriptor = isStandardInput ? 0 : openSync(path, 'r');

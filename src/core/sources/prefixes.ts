@@ -21,15 +21,15 @@ export function opensList(window: ByteWindow, bracket: number): boolean {
  * Where an object starts on the rest of this line. A prefix is dropped unread, so it may hold neither a member's name
  * nor the zeros that a crash leaves: such a line could be what remains of a receipt, and is kept whole.
  */
-export function recordBehindPrefix(window: ByteWindow, from: number): number | undefined {
+export function recordBehindPrefix(window: ByteWindow, from: number): number | 'text' | 'remains' {
   let previous = 0;
-  for (let at = from, byte; (byte = window.at(at)) > 0 && byte !== NEWLINE; at++) {
-    if (byte === COLON && previous === QUOTE) return undefined;
+  for (let at = from, byte; (byte = window.at(at)) >= 0 && byte !== NEWLINE; at++) {
+    if (byte === 0 || (byte === COLON && previous === QUOTE)) return 'remains';
     if (!isSpace(byte)) previous = byte;
     if (byte !== OPEN_OBJECT) continue;
     let next = at + 1;
     while (isSpace(window.at(next))) next++;
     if (window.at(next) === QUOTE || next === window.size) return at;
   }
-  return undefined;
+  return 'text';
 }

@@ -44,6 +44,8 @@ class Scanner {
   private records = 0;
   /** A damaged record is followed far past its true end. Up to there, records end where the next one's line starts. */
   private doubtfulUntil = 0;
+  /** The latest span of text that may be what remains of a record. */
+  private remains?: Span;
 
   constructor(
     private readonly window: ByteWindow,
@@ -74,7 +76,7 @@ class Scanner {
   private line(lineStart: number): number | Promise<number> {
     const { window, skip } = this;
     const start = recordBehindPrefix(window, lineStart);
-    if (start === undefined) return this.text(lineStart);
+    if (typeof start === 'string') return this.text(lineStart, start === 'remains');
     const isIndented = window.at(start + 1) !== QUOTE && start >= this.doubtfulUntil;
     const skipped = isIndented ? this.skipRecord(start, 0, true) : skip.objectOnLine(start);
     if (skipped.outcome === 'receipts') return this.wrapped(start, skipped.at);
@@ -87,14 +89,16 @@ class Scanner {
   }
 
   /** Lines of text that follow each other share a span, so that a talkative program stays under the limit on records. */
-  private text(start: number): number {
+  private text(start: number, isRemains: boolean): number {
     const end = this.window.find(NEWLINE, start);
     const section = this.sequence();
     const last = section.spans.at(-1);
     const lines = Number(!last || this.window.find(NEWLINE, last.end) < start);
-    if (last?.textLines === undefined || end - last.start > TEXT_BYTES)
-      this.push(section, { start, end, damage: 'broken', textLines: lines });
-    else Object.assign(last, { end, textLines: last.textLines + lines });
+    // Damage is reported where its span starts, so the first line that may be damage starts one.
+    if (last?.textLines !== undefined && end - last.start <= TEXT_BYTES && (!isRemains || last === this.remains))
+      Object.assign(last, { end, textLines: last.textLines + lines });
+    else this.push(section, { start, end, damage: 'broken', textLines: lines });
+    if (isRemains) this.remains = section.spans.at(-1);
     return end;
   }
 

@@ -65,6 +65,22 @@ export function wrappersOf({ unwrapped }: Source): Source[] {
   return unwrapped ? [unwrapped.from, ...wrappersOf(unwrapped.from)] : [];
 }
 
+export function outermost(source: Source): Source {
+  return source.unwrapped ? outermost(source.unwrapped.from) : source;
+}
+
+/** The same for a file on disk, or in an archive there, by whichever input it was reached. */
+export function identityOf(source: Source): string | Source {
+  const file = outermost(source);
+  const path = pathOf(file);
+  return path === undefined ? source : `${path}\0${source.stamp.slice(file.stamp.length)}`;
+}
+
+/** The path of a file that an editor shows as this very text. Editors decode UTF-16 themselves. */
+export function editablePathOf(source: Source): string | undefined {
+  return pathOf(source.unwrapped?.wrapping === 'utf-16' ? source.unwrapped.from : source);
+}
+
 /** The file as it lies in its folder or archive: still compressed, or in its own encoding. */
 export function asSaved(source: Source): Source {
   return wrappersOf(source).findLast(({ name }) => name === source.name) ?? source;

@@ -2,7 +2,7 @@ import { InputError, LIMITS } from '../limits';
 import type { Pace } from '../pace';
 import { openDockerLog } from './dockerLog';
 import { isLitter } from './litter';
-import { causeOf, type Source, type Wrapping } from './source';
+import { asSaved, causeOf, type Source, type Wrapping } from './source';
 import { Spool } from './spool';
 import { noUsage, Unpacking, WRAPPING_LIMITS, type Layer, type Usage } from './unpacking';
 import { openUtf16 } from './utf16';
@@ -91,10 +91,10 @@ async function peel(source: Source, depth: number, unpacking: Unpacking, content
   if (source.size > LIMITS.fileBytes) throw new InputError('it is larger than the limit of 4 GiB');
   const { files, links = [], problem } = await OPENERS[wrapping](source, unpacking);
   // A tar inside a gzip file that is cut short is cut short too, which need not be said twice.
-  const last = contents.files.at(-1);
-  if (problem && !(last?.problem && last.name === source.name)) keep(problem);
+  const isNews = problem !== undefined && !(source.unwrapped?.from.problem && asSaved(source) !== source);
+  const unwrapped = { from: isNews ? { ...source, problem } : source, wrapping };
+  if (isNews) contents.files.push(unwrapped.from);
   for (const link of links) contents.links.push(`${source.name}/${link}`);
-  const unwrapped = { from: source, wrapping };
   for (const [index, { name, extent }] of files.entries()) {
     const names = name === undefined ? source.name : `${source.name}/${name}`;
     await peel(

@@ -17,7 +17,7 @@ const OTHER_ARCHIVES = Object.entries({
   'split zip': ['PK\x07\x08'],
 });
 const UTF_32_MARKS = ['\xff\xfe\0\0', '\0\0\xfe\xff'];
-const UNMARKED_UTF_16 = /^\0?([\s -~]\0){8}/;
+const UNMARKED_UTF_16 = /^\0?([{[]\0[\s"{]\0|([\s -~]\0){8})/;
 
 /** One character for each byte. */
 export function firstBytesOf(source: Source): string {
