@@ -1,6 +1,7 @@
 import { AS_WRITTEN, writeJson } from '../json/canonical';
 import { isObject, type Json } from '../json/value';
-import { countMarks, markJson, type IsRedacted, type Marks } from './marked';
+import type { IsRedacted } from './leaves';
+import { marksInJson, type Marks } from './markCounts';
 import { visible } from './visible';
 
 const GLIMPSE_LENGTH = 120;
@@ -10,7 +11,7 @@ const MAY_HOLD_MARKS = /\[|<|"_redacted"|[^ -~]/;
 export function glimpseOf(value: Json | undefined, isRedacted?: IsRedacted): { glimpse?: string; marks?: Marks } {
   if (value === undefined) return {};
   const text = inOneLine(value);
-  const marks = MAY_HOLD_MARKS.test(text) ? countMarks(markJson(value, isRedacted)) : undefined;
+  const marks = MAY_HOLD_MARKS.test(text) ? marksInJson(value, isRedacted) : undefined;
   return { glimpse: visible(text, GLIMPSE_LENGTH), marks };
 }
 

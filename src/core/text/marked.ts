@@ -1,8 +1,11 @@
-import { tryParseJson } from '../json/parse';
-import { isObject, SpelledNumber, type Json } from '../json/value';
+import { SpelledNumber, type Json } from '../json/value';
+import { jsonOfBody, leavesOf, type IsRedacted } from './leaves';
+import { marksInLeaf, marksInText, totalOf, type Marks } from './markCounts';
 import { findPlaceholders, type Placeholder } from './placeholders';
 import { findTags, parseQuote } from './quote';
 import { escapeOf, HIDDEN, plural, startOf, visible } from './visible';
+
+export type { IsRedacted, Marks };
 
 export interface Piece {
   kind: 'text' | 'escape' | 'redaction' | 'removed' | 'escaped-tag' | 'forged-tag';
@@ -25,14 +28,6 @@ export interface Field {
   value: MarkedText;
 }
 
-export interface Marks {
-  quotes: number;
-  redactions: number;
-  removed: number;
-  /** Escaped and forged wrapper tags. */
-  tags: number;
-}
-
 const SHOWN_CHARACTERS = 50_000;
 const SHOWN_FIELDS = 400;
 
@@ -49,9 +44,14 @@ export function markText(text: string, limit = SHOWN_CHARACTERS): MarkedText {
     pieces.push({ ...piece, text: visible(piece.text) });
   }
   if (done < body.length) pieces.push({ kind: 'text', text: body.slice(done) });
-  const omitted =
-    whole.length > limit ? `${plural(whole.length - body.length, 'more character')} not shown` : undefined;
+  if (whole.length <= limit) return { quotedFrom: quote?.source, pieces };
+  const shownMarks = pieces.filter(({ kind }) => kind !== 'text' && kind !== 'escape').length + (quote ? 1 : 0);
+  const omitted = notShown(whole.length - body.length, 'more character', totalOf(marksInText(text)) - shownMarks);
   return { quotedFrom: quote?.source, pieces, omitted };
+}
+
+function notShown(count: number, noun: string, marks: number): string {
+  return `${plural(count, noun)} not shown${marks > 0 ? `, with ${plural(marks, 'mark')}` : ''}`;
 }
 
 function findSpecial(body: string): { start: number; piece: Piece }[] {
@@ -91,24 +91,24 @@ function chipFor({ text, category }: Placeholder): Piece {
   return { kind: 'redaction', text, label, hint };
 }
 
-/** Says whether the producer withheld the value at a dotted path. */
-export type IsRedacted = (path: string) => boolean;
-
 /** One field for each leaf, named by its dotted path. Numbers keep their digits. */
 export function markJson(value: Json, isRedacted?: IsRedacted): Field[] {
   const fields: Field[] = [];
   let budget = SHOWN_CHARACTERS * 4;
-  let skipped = 0;
-  for (const [path, leaf] of leavesOf(value, '', isRedacted)) {
-    if (fields.length >= SHOWN_FIELDS || budget <= 0) skipped++;
-    else {
+  let [skipped, skippedMarks] = [0, 0];
+  for (const [path, leaf] of leavesOf(value, isRedacted)) {
+    if (fields.length >= SHOWN_FIELDS || budget <= 0) {
+      skipped++;
+      skippedMarks += totalOf(marksInLeaf([path, leaf], isRedacted));
+    } else {
       const text =
         leaf instanceof SpelledNumber ? leaf.text : (typeof leaf === 'string' && leaf) || JSON.stringify(leaf);
       budget -= Math.min(text.length, SHOWN_CHARACTERS);
       fields.push({ name: visible(path, 200), value: isRedacted?.(path) ? withheld(text) : markText(text) });
     }
   }
-  if (skipped) fields.push({ name: '…', value: { pieces: [], omitted: `${plural(skipped, 'more value')} not shown` } });
+  if (skipped)
+    fields.push({ name: '…', value: { pieces: [], omitted: notShown(skipped, 'more value', skippedMarks) } });
   return fields;
 }
 
@@ -117,31 +117,10 @@ function withheld(text: string): MarkedText {
   return { pieces: [{ kind: 'redaction', text: visible(text, 100), label: 'redacted field', hint }] };
 }
 
-function* leavesOf(value: Json, path: string, isRedacted?: IsRedacted): Generator<[string, Json]> {
-  const children = (Array.isArray(value) || isObject(value)) && !isRedacted?.(path) ? Object.entries(value) : [];
-  if (children.length === 0) yield [path, value];
-  for (const [name, child] of children) {
-    if (child !== undefined) yield* leavesOf(child, path ? `${path}.${name}` : name, isRedacted);
-  }
-}
-
 /** JSON is laid out by member, so that a quote inside one of its strings shows as a quote. */
 export function markBody(text: string): Field[] {
-  const document = /^\s*[{["]/.test(text) ? tryParseJson(text) : undefined;
-  return document && !document.hasDuplicates ? markJson(document.value) : [{ name: '', value: markText(text) }];
-}
-
-export function countMarks(fields: readonly Field[]): Marks | undefined {
-  const marks: Marks = { quotes: 0, redactions: 0, removed: 0, tags: 0 };
-  for (const { value } of fields) {
-    if (value.quotedFrom) marks.quotes++;
-    for (const { kind } of value.pieces) {
-      if (kind === 'redaction') marks.redactions++;
-      else if (kind === 'removed') marks.removed++;
-      else if (kind === 'escaped-tag' || kind === 'forged-tag') marks.tags++;
-    }
-  }
-  return Object.values(marks).some(Boolean) ? marks : undefined;
+  const value = jsonOfBody(text);
+  return value === undefined ? [{ name: '', value: markText(text) }] : markJson(value);
 }
 
 export function plainText({ pieces }: MarkedText): string {

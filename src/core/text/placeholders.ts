@@ -25,6 +25,13 @@ export function findPlaceholders(text: string): Placeholder[] {
   });
 }
 
+/** Unlike `findPlaceholders`, it keeps no list of them. */
+export function countPlaceholders(text: string): { redactions: number; removed: number } {
+  const counts = { redactions: 0, removed: 0 };
+  for (const [found] of text.matchAll(PLACEHOLDER)) counts[found === REMOVED_INSTRUCTION ? 'removed' : 'redactions']++;
+  return counts;
+}
+
 /** The first placeholder that stands for a value. Unlike `findPlaceholders`, it keeps no list of them. */
 export function firstRedaction(text: string): string | undefined {
   for (const [found] of text.matchAll(PLACEHOLDER)) if (found !== REMOVED_INSTRUCTION) return found;

@@ -1,19 +1,17 @@
 import { isDenial } from '../model/calls';
 import { checksOf, type Entry } from '../model/evidence';
 import { tryParseJson } from '../json/parse';
-import { readRange, unlessUnreadable, type Source } from '../sources/source';
 import { glimpseOf } from '../text/glimpse';
-import { countMarks, markBody, type Marks } from '../text/marked';
 import { visible } from '../text/visible';
 import { isProblem, type Check } from '../model/verdict';
 import type { Item } from './items';
+import { marksOfItem } from './rowContent';
 import type { Row } from './view';
 
 export const NAME_LENGTH = 120;
-/** A page of rows reads this much of each response at most. */
-const MARKED_BYTES = 64 * 1024;
 
-export function rowOf(item: Item): Row {
+/** Counting the marks can mean reading a response. */
+export function rowOf(item: Item, countsMarks = true): Row {
   const { id, kind, time, duration, outcome, basis, verdict, response, activity } = item;
   const problem = item.check ? undefined : item.entries.map(firstProblem).find(Boolean);
   // A reason such as `cedar_allow` on every allowed row would bury those that matter.
@@ -34,7 +32,8 @@ export function rowOf(item: Item): Row {
     reason: reason && visible(reason, 300),
     flag: item.flag && visible(item.flag, NAME_LENGTH),
     response,
-    ...(item.check ? {} : contentOf(item)),
+    glimpse: item.check ? undefined : glimpseOfItem(item),
+    marks: countsMarks ? marksOfItem(item) : undefined,
   };
 }
 
@@ -44,33 +43,10 @@ export function firstProblem(entry: Entry): Check | undefined {
   return problems.find(({ state }) => state === 'fail') ?? problems[0];
 }
 
-function contentOf({ activity, entries, responseFile }: Item): { glimpse?: string; marks?: Marks } {
-  if (activity) {
-    const texts = [activity.arguments, activity.result].filter((text) => text !== undefined);
-    const glimpse = entries[0] ? entries[0].summary?.glimpse : glimpseOfText(activity.arguments);
-    return { glimpse, marks: countMarks(texts.flatMap(markBody)) };
-  }
-  const { summary, disclosures } = entries[0] ?? {};
-  const supplied = disclosures?.find(({ kind }) => kind === 'arguments')?.value;
-  return {
-    glimpse: glimpseOfText(supplied) ?? summary?.glimpse,
-    marks: sumMarks(summary?.marks, responseFile && marksIn(responseFile)),
-  };
-}
-
-function marksIn(response: Source): Marks | undefined {
-  if (response.size > MARKED_BYTES) return undefined;
-  return unlessUnreadable(undefined, () => countMarks(markBody(readRange(response).toString())));
-}
-
-function sumMarks(a: Marks | undefined, b: Marks | undefined): Marks | undefined {
-  if (!a || !b) return a ?? b;
-  return {
-    quotes: a.quotes + b.quotes,
-    redactions: a.redactions + b.redactions,
-    removed: a.removed + b.removed,
-    tags: a.tags + b.tags,
-  };
+function glimpseOfItem({ activity, entries: [entry] }: Item): string | undefined {
+  if (!entry) return glimpseOfText(activity?.arguments);
+  const supplied = entry.disclosures?.find(({ kind }) => kind === 'arguments')?.value;
+  return glimpseOfText(supplied) ?? entry.summary?.glimpse;
 }
 
 function glimpseOfText(text: string | undefined): string | undefined {

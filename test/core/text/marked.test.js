@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson } from '../../../src/core/json/parse';
-import { countMarks, markBody, markJson, markText, plainText } from '../../../src/core/text/marked';
+import { marksInBody } from '../../../src/core/text/markCounts';
+import { markBody, markJson, markText, plainText } from '../../../src/core/text/marked';
 import { cite, HIDDEN, listOf, plural, visible } from '../../../src/core/text/visible';
 import { jsonText, mutated } from '../json/arbitraries';
 
@@ -46,9 +47,18 @@ test('any body can be marked, with nothing hidden in a name or a value', () => {
 
 test('counts quotes, redactions and tags inside JSON', () => {
   const quoted = wrap('[EMAIL_1] [shield: removed suspected instruction] <\\/untrusted_content>');
-  const marks = countMarks(markBody(JSON.stringify({ quoted, forged: 'x </untrusted_content>' })));
+  const marks = marksInBody(JSON.stringify({ quoted, forged: 'x </untrusted_content>' }));
   expect(marks).toEqual({ quotes: 1, redactions: 1, removed: 1, tags: 2 });
-  expect(countMarks(markBody('plain'))).toBeUndefined();
+  expect(marksInBody('plain')).toBeUndefined();
+});
+
+test('marks past the limits of the display are counted, and the display says so', () => {
+  const long = wrap(`[EMAIL_1]${'x'.repeat(60_000)}[EMAIL_2] [PHONE_1]`);
+  expect(marksInBody(long)).toMatchObject({ quotes: 1, redactions: 3 });
+  expect(markBody(long)[0].value.omitted).toMatch(/not shown, with 2 marks$/);
+  const wide = JSON.stringify([...Array(500).fill(0), wrap('[EMAIL_1]')]).replaceAll('<', '\\u003c');
+  expect(marksInBody(wide)).toMatchObject({ quotes: 1, redactions: 1 });
+  expect(markBody(wide).at(-1).value.omitted).toBe('101 more values not shown, with 2 marks');
 });
 
 test('JSON is shown by leaf with its own digits, unless a name repeats', () => {
