@@ -11,7 +11,7 @@ export type * from './engine/trustProtocol';
 export type { Annotations, Evidence, Input };
 export type * from './core/match/view';
 export type * from './core/timeline/view';
-export type { Basis, Outcome, Passage, Stage } from './core/model/calls';
+export type { Basis, Outcome, Passage, Snippet, Stage } from './core/model/calls';
 export type { Field, MarkedText, Marks, Piece } from './core/text/marked';
 export type { CheckState, Verdict } from './core/model/verdict';
 

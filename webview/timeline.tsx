@@ -3,6 +3,7 @@ import type { Overview, Query } from '../src/protocol';
 import type { TextFieldElement } from './common/controls';
 import { useSaved } from './common/hooks';
 import { CHECKING, NOT_CHECKED } from './common/labels';
+import { Notice } from './common/notice';
 import { DetailPane } from './detail/detailPane';
 import { Split } from './detail/split';
 import { FilterBar } from './filters/filterBar';
@@ -26,7 +27,13 @@ export function Timeline({ overview, hostSelection }: TimelineProps) {
   return (
     <div class="timeline">
       <Header overview={overview} query={query} onRefine={onRefine} />
-      {isUnreadable ? (
+      {overview.isEmpty ? (
+        <Notice
+          icon="inbox"
+          title="Waiting for receipts"
+          text="The file is followed. Rows appear as they are written."
+        />
+      ) : isUnreadable ? (
         <Unreadable overview={overview} />
       ) : (
         <Calls overview={overview} hostSelection={hostSelection} query={query} onRefine={onRefine} />
@@ -74,7 +81,7 @@ function Calls({
       <FilterBar
         overview={overview}
         query={query}
-        total={rows.page?.total}
+        page={rows.page}
         searchRef={search}
         onRefine={onRefine}
         onDenial={selection.goToDenial}

@@ -8,13 +8,15 @@ import { detailOf } from '../core/timeline/detail';
 import { filterItems } from '../core/timeline/filter';
 import { TONES } from '../core/timeline/findings';
 import { buildItems, type Item } from '../core/timeline/items';
+import { describeNoDenials } from '../core/timeline/noDenials';
 import { rowOf } from '../core/timeline/rows';
 import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
 
 export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
-  const items = filterItems(buildItems(inspection), { deniedOnly: denied });
+  const all = buildItems(inspection);
+  const items = filterItems(all, { deniedOnly: denied });
   if (json) {
     const events = items.filter(({ kind }) => kind === 'event' || kind === 'hole' || kind === 'break');
     const problems = inspection.checks.filter(isProblem).map(({ message }) => message);
@@ -27,7 +29,10 @@ export async function timeline(inspection: Inspection, { denied, json }: Options
         callJson,
       ),
     );
-  } else await print(asLines(describe(items, inspection, denied)));
+  } else {
+    const whenNone = () => (denied ? describeNoDenials(all, inspection) : 'There are no calls.');
+    await print(asLines(describe(items, inspection, denied, whenNone)));
+  }
   return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
 }
 
@@ -48,11 +53,16 @@ function eventJson({ title, reason, time }: Item): object {
   return { event: title, reason: reason ?? null, time: timeJson(time) };
 }
 
-function* describe(items: readonly Item[], inspection: Inspection, explains = false): Generator<string> {
+function* describe(
+  items: readonly Item[],
+  inspection: Inspection,
+  explains: boolean | undefined,
+  whenNone: () => string,
+): Generator<string> {
   const { tone, headline } = summarise(inspection);
   yield banner(tone, inspection.verdict, headline);
   yield '';
-  if (items.length === 0) yield explains ? 'No call was denied.' : 'There are no calls.';
+  if (items.length === 0) yield whenNone();
   const widthOf = (texts: string[]): number =>
     texts.reduce((widest, { length }) => Math.min(32, Math.max(widest, length)), 0);
   const calls = items.filter(({ kind }) => kind === 'call' || kind === 'record');
@@ -74,7 +84,7 @@ function* describe(items: readonly Item[], inspection: Inspection, explains = fa
       duration,
       glimpse,
       isDenial,
-    } = rowOf(item);
+    } = rowOf(item, false);
     const clock = paint('dim', (time === undefined ? '' : formatTime(time).replace(/(\.\d+)?Z/, 'Z')).padEnd(20));
     const isTrouble = isDenial || outcome === 'failed' || verdict === 'invalid' || verdict === 'unverifiable';
     if (kind === 'event' || kind === 'hole' || kind === 'break')
@@ -104,12 +114,13 @@ function* describe(items: readonly Item[], inspection: Inspection, explains = fa
 }
 
 function* explanationOf(item: Item, inspection: Inspection): Generator<string> {
-  const { answer, stages, advice } = detailOf(item, inspection);
+  const { answer, stages, advice, snippets = [] } = detailOf(item, inspection);
   yield `  ${answer}`;
   for (const { title, text, basis, facts = [] } of stages) {
     yield `    ${paint('bold', title)}: ${text}${basis ? paint('dim', ` (${basis})`) : ''}`;
     for (const { name, value } of facts) yield paint('dim', `      ${name}: ${visible(plainText(value), 200)}`);
   }
   for (const step of advice) yield `  → ${step}`;
+  for (const { title, text } of snippets) yield* [paint('dim', `    # ${title}`), `    ${text}`];
   yield '';
 }

@@ -17,6 +17,9 @@ export const LIMITS = {
 /** Input that cannot be used at all. The message is written for the user. */
 export class InputError extends Error {}
 
+/** Every file is empty. A log that has just been created looks like this. */
+export class EmptyInputError extends InputError {}
+
 export function inMiB(bytes: number): string {
   return bytes < 1024 * MiB ? `${bytes / MiB} MiB` : `${bytes / 1024 / MiB} GiB`;
 }

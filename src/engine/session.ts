@@ -2,10 +2,11 @@ import { dirname } from 'node:path';
 import { getOrAdd } from '../core/collections';
 import { Inspector, type Inspection, type Trust } from '../core/inspection/inspector';
 import type { Pool } from '../core/inspection/pool';
-import { InputError } from '../core/limits';
+import { EmptyInputError, InputError } from '../core/limits';
 import { overviewOf } from '../core/report/overview';
 import { visible } from '../core/text/visible';
-import { BLANK_OVERVIEW } from '../core/timeline/blank';
+import { Arrivals } from '../core/timeline/arrivals';
+import { BLANK_OVERVIEW, EMPTY_FILES_OVERVIEW } from '../core/timeline/blank';
 import { detailOf } from '../core/timeline/detail';
 import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
 import { Timeline } from '../core/timeline/timeline';
@@ -34,6 +35,7 @@ export class Session {
   private inspector: Inspector;
   private settled: EvidenceOverview = BLANK_OVERVIEW;
   private state: Overview['state'] = 'working';
+  private readonly arrivals = new Arrivals();
   private revision = 0;
   private running: Promise<void> = Promise.resolve();
   private controller?: AbortController;
@@ -173,6 +175,7 @@ export class Session {
       if (evidence !== this.evidence) return;
       this.watch(inspection.folders.slice(0, WATCHED_FOLDERS));
       this.timeline = new Timeline(inspection);
+      this.arrivals.notice(this.timeline.items, evidence);
       this.settled = overviewOf(this.timeline);
       if (inspection.holes.length > 0 && !inspection.isExcerpt)
         this.settled.suggested = [...this.settled.suggested, 'allowGaps'];
@@ -185,6 +188,11 @@ export class Session {
       if (signal.aborted) return;
       if (!(error instanceof InputError)) this.services.log(`Inspection failed: ${framesOf(error)}`);
       this.timeline = undefined;
+      if (error instanceof EmptyInputError) {
+        this.arrivals.notice([], evidence);
+        this.settled = BLANK_OVERVIEW;
+        return this.show('unreadable', EMPTY_FILES_OVERVIEW);
+      }
       const headline =
         error instanceof InputError
           ? error.message.replaceAll('\n', ' ')
@@ -204,7 +212,7 @@ export class Session {
   private show(state: Overview['state'], overview: EvidenceOverview, inspection?: Inspection): void {
     this.state = state;
     const ingredients = listIngredients(this.evidence, this.services.isSample(this.evidence), inspection);
-    this.publish({ ...overview, state, ingredients, revision: ++this.revision });
+    this.publish({ ...overview, arrivals: this.arrivals.latest, state, ingredients, revision: ++this.revision });
   }
 }
 

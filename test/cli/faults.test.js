@@ -5,7 +5,7 @@ import { built } from '../support/inspect';
 import { hasSamples, sample, sampleCases } from '../support/samples';
 
 /** As "folder" or "folder command". */
-const TO_DO = ['utf-16', 'hook-server match', 'sse-response', 'ascii-escapes', 'string-result', 'cortex-sqlite'];
+const TO_DO = ['utf-16', 'hook-server match', 'sse-response', 'ascii-escapes', 'string-result'];
 
 const EXIT_CODES = { verified: 0, invalid: 1 };
 

@@ -60,10 +60,10 @@ export const RESPONSES: Record<ResponseState, Look> = {
 export const BASES: Record<Basis, Look> = {
   signed: look('signed', 'lock', 'neutral', 'Stated in a receipt whose signature holds. Its verdict says whose key.'),
   confirmed: look(
-    'confirmed by a scan',
+    'confirmed',
     'check-all',
     'neutral',
-    'Confirmed by a record that the tool could not have written, such as a Shield scan. The record is not signed.',
+    'Confirmed by a record that the tool could not have written, such as a scan, a span or a checkpoint. The record is not signed.',
   ),
   inferred: look(
     'inferred',

@@ -11,6 +11,7 @@ import { command } from '../host';
 import { happeningOf, marksOf, verdictOf } from '../list/rowLooks';
 import { Flag } from '../list/rowView';
 import { Fields } from '../text/markedText';
+import { Snippets } from '../text/snippets';
 import { ReceiptView } from './receiptView';
 
 export function DetailView({ detail, pending }: { detail: Detail; pending: Look }) {
@@ -70,6 +71,7 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
               </li>
             ))}
           </ul>
+          {detail.snippets && <Snippets snippets={detail.snippets} />}
         </section>
       )}
       {passages.map(drawPassage)}

@@ -1,7 +1,15 @@
 import type { RefObject } from 'preact';
 import { formatCount, plural } from '../../src/core/text/visible';
-import type { Overview, Query } from '../../src/protocol';
-import { Badge, Checkbox, IconButton, LinkButton, TextField, type TextFieldElement } from '../common/controls';
+import type { Overview, Page, Query } from '../../src/protocol';
+import {
+  Badge,
+  Checkbox,
+  IconButton,
+  LinkButton,
+  ProgressRing,
+  TextField,
+  type TextFieldElement,
+} from '../common/controls';
 import { useSaved } from '../common/hooks';
 import { Icon } from '../common/icon';
 import { countChoices, Pickers } from './pickers';
@@ -10,15 +18,16 @@ import { isFiltered, NO_FILTERS } from './query';
 interface FilterBarProps {
   overview: Overview;
   query: Query;
-  total?: number;
+  page?: Page;
   searchRef: RefObject<TextFieldElement | null>;
   onRefine(change: Query): void;
   onDenial(direction: 'next' | 'previous'): void;
   onLeaveSearch(): void;
 }
 
-export function FilterBar({ overview, query, total, searchRef, onRefine, onDenial, onLeaveSearch }: FilterBarProps) {
+export function FilterBar({ overview, query, page, searchRef, onRefine, onDenial, onLeaveSearch }: FilterBarProps) {
   const [isOpen, setOpen] = useSaved('filtersOpen', false);
+  const { total, unread } = page ?? {};
   const choices = countChoices(query);
   const isCounted = overview.state === 'done' || overview.denials > 0;
   const onSearchKey = (event: KeyboardEvent) => {
@@ -45,7 +54,7 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
         <Checkbox
           name="denied-only"
           label="Denied only"
-          title="Show only denied calls, and blocks that ended a run (D)"
+          title="Show only denied calls, and stops that ended a run (D)"
           value={Boolean(query.deniedOnly)}
           onChange={(deniedOnly) => onRefine({ deniedOnly })}
         >
@@ -82,15 +91,17 @@ export function FilterBar({ overview, query, total, searchRef, onRefine, onDenia
         {choices > 0 && <Badge>{choices}</Badge>}
       </button>
       <div class={isFiltered(query) ? 'shown' : 'shown wide-only'}>
+        {unread && <ProgressRing />}
         <span
           class="muted"
           role="status"
-          aria-busy={overview.state === 'working'}
+          aria-busy={overview.state === 'working' || unread !== undefined}
           data-testid="total"
           data-total={total}
         >
           {total !== undefined &&
-            plural(total, isFiltered(query) && overview.state === 'done' ? 'matching row' : 'row')}
+            plural(total, isFiltered(query) && overview.state === 'done' ? 'matching row' : 'row') +
+              (unread && isFiltered(query) ? ' so far' : '')}
         </span>
         {isFiltered(query) && (
           <LinkButton action="clearFilters" onClick={() => onRefine(NO_FILTERS)}>

@@ -3,8 +3,18 @@ import type { Facet, Overview, Query } from '../../src/protocol';
 import { Dropdown } from '../common/controls';
 import { OUTCOMES, RESPONSES, VERDICTS } from '../common/labels';
 
-type PickerName = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'groupBy';
-const CHOICES: PickerName[] = ['outcome', 'tool', 'agent', 'verdict', 'response', 'groupBy'];
+type PickerName = 'outcome' | 'tool' | 'agent' | 'verdict' | 'response' | 'marks' | 'groupBy';
+const CHOICES: PickerName[] = ['outcome', 'tool', 'agent', 'verdict', 'response', 'marks', 'groupBy'];
+
+const MARKS: Record<NonNullable<Query['marks']>, string> = {
+  any: 'Quoted or redacted',
+  quotes: 'With a quote',
+  redactions: 'With a redaction',
+  removed: 'With a removed instruction',
+  tags: 'With an imitated tag',
+};
+// Counting these would mean reading every response.
+const MARK_OPTIONS = (Object.keys(MARKS) as (keyof typeof MARKS)[]).map((value) => ({ value }));
 
 export function countChoices(query: Query): number {
   return CHOICES.filter((name) => query[name] !== undefined).length;
@@ -26,6 +36,7 @@ export function Pickers({ overview: { facets, hasRuns }, query, onRefine }: Pick
       <Picker {...shared} name="agent" options={facets.agent} labelOf={String} />
       <Picker {...shared} name="verdict" options={facets.verdict} labelOf={(value) => VERDICTS[value].label} />
       <Picker {...shared} name="response" options={facets.response} labelOf={(value) => RESPONSES[value].label} />
+      <Picker {...shared} name="marks" options={MARK_OPTIONS} labelOf={(value) => MARKS[value]} />
       <Picker
         {...shared}
         name="groupBy"
@@ -52,13 +63,14 @@ function Picker<Name extends PickerName>({ name, options, labelOf, query, onRefi
   const listed = isListed ? options : [...options, { value: chosen, count: 0 }];
   if (listed.length === 0) return null;
   const isGrouping = name === 'groupBy';
+  const subject = name === 'marks' ? 'content' : name;
   return (
     <Dropdown
       name={`filter-${name}`}
-      label={isGrouping ? 'Grouping' : `Filter by ${name}`}
+      label={isGrouping ? 'Grouping' : `Filter by ${subject}`}
       value={chosen ?? ''}
       options={[
-        { value: '', label: isGrouping ? 'No grouping' : `Any ${name}` },
+        { value: '', label: isGrouping ? 'No grouping' : `Any ${subject}` },
         ...listed.map(({ value, count }) => ({
           value,
           label: count === undefined ? labelOf(value) : `${labelOf(value)} (${formatCount(count)})`,

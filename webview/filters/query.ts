@@ -9,6 +9,7 @@ export const NO_FILTERS: Record<Exclude<keyof Query, 'groupBy'>, undefined> = {
   tool: undefined,
   agent: undefined,
   response: undefined,
+  marks: undefined,
   range: undefined,
 };
 

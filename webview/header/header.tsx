@@ -89,7 +89,8 @@ export function Header({ overview, query, onRefine }: Props) {
   );
 }
 
-function lookOf({ state, verdict, tone }: Overview): Look {
+function lookOf({ state, verdict, tone, isEmpty }: Overview): Look {
+  if (isEmpty) return { label: 'Empty', icon: 'inbox', tone };
   if (state === 'unreadable') return { label: 'Unreadable', icon: 'circle-slash', tone };
   if (verdict) return VERDICTS[verdict];
   if (state === 'working') return { ...CHECKING, icon: 'loading', tone };

@@ -5,6 +5,7 @@ import { Notice } from '../common/notice';
 import { isFiltered, NO_FILTERS } from '../filters/query';
 import { ActionButton } from '../header/actions';
 import { contentHeight, indexAfterKey, ROW_HEIGHT, rowsToDraw } from './geometry';
+import { NewDenials } from './newDenials';
 import { elementIdOf, RowView } from './rowView';
 import type { Rows } from './useRows';
 import type { Selection } from './useSelection';
@@ -44,7 +45,7 @@ export function RowList(props: RowListProps) {
         role="listbox"
         tabIndex={0}
         aria-label="Timeline"
-        aria-busy={!rows.isCurrent}
+        aria-busy={!rows.isCurrent || rows.page?.unread !== undefined}
         aria-activedescendant={active === undefined ? undefined : elementIdOf(active)}
         data-testid="list"
         data-total={rows.page?.total}
@@ -77,11 +78,12 @@ export function RowList(props: RowListProps) {
         </div>
       </div>
       {frame.total === 0 && <NoRows {...props} />}
+      <NewDenials arrivals={props.overview.arrivals ?? []} selection={selection} />
     </div>
   );
 }
 
-function NoRows({ overview: { state }, query, rows, onRefine }: RowListProps) {
+function NoRows({ overview: { state, noDenials }, query, rows, onRefine }: RowListProps) {
   if (rows.error !== undefined) {
     return (
       <Notice icon="error" title="The rows could not be loaded" text={rows.error}>
@@ -91,9 +93,10 @@ function NoRows({ overview: { state }, query, rows, onRefine }: RowListProps) {
   }
   if (!rows.page) return null;
   if (isFiltered(query)) {
-    const title = state === 'working' ? 'No rows match yet' : 'No rows match';
+    const text = (query.deniedOnly && noDenials) || 'The verdict above still covers every receipt.';
+    const title = state === 'working' || rows.page.unread ? 'No rows match yet' : 'No rows match';
     return (
-      <Notice icon="filter" title={title} text="The verdict above still covers every receipt.">
+      <Notice icon="filter" title={title} text={text}>
         <Button action="showAllRows" onClick={() => onRefine(NO_FILTERS)}>
           Show All Rows
         </Button>

@@ -15,6 +15,11 @@ export function happeningOf({ kind, outcome, isStop }: Row): Look {
   return { label: kind === 'call' ? 'Call' : 'Record', icon: 'note', tone: 'neutral' };
 }
 
+/** A refusal that only text suggests, which the tool could have written itself. */
+export function isInferredRefusal({ isDenial, isStop, basis }: Row): boolean {
+  return Boolean(isDenial || isStop) && basis === 'inferred';
+}
+
 export function verdictOf({ kind, verdict }: Row, pending: Look): Look | undefined {
   if (verdict) return VERDICTS[verdict];
   return kind === 'group' || kind === 'break' || kind === 'hole' ? undefined : pending;

@@ -6,7 +6,7 @@ import { Icon } from '../common/icon';
 import { BASES, RESPONSES, type Look } from '../common/labels';
 import { Status } from '../common/status';
 import { command } from '../host';
-import { describeRow, happeningOf, marksOf, verdictOf } from './rowLooks';
+import { describeRow, happeningOf, isInferredRefusal, marksOf, verdictOf } from './rowLooks';
 
 interface RowViewProps {
   row: Row;
@@ -90,6 +90,7 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
           {row.duration !== undefined && <span class="duration">{formatDuration(row.duration)}</span>}
         </div>
         <div class="line second">
+          {isInferredRefusal(row) && <Status look={BASES.inferred} kind="row-basis" />}
           {row.flag && <Flag text={row.flag} />}
           {row.agent && (
             <bdi class="agent" title={`Agent: ${row.agent}`}>
@@ -107,6 +108,7 @@ function Cells({ row, pending }: { row: Row; pending: Look }) {
       <div class="result">
         <span class={`outcome toned ${happening.tone}`} title={[happening.hint, basis?.hint].join(' ').trim()}>
           {happening.label}
+          {isInferredRefusal(row) && row.outcome !== 'denied-or-failed' && '?'}
         </span>
         {verdict && <Status look={verdict} kind="row-verdict" />}
       </div>

@@ -34,6 +34,11 @@ export function useRows(query: Query, revision: number) {
   const version = [revision, span.start, span.count, attempt].join();
   useQuestion({ subject, version, ask: (signal) => host.call('rows', { query, ...span }, { signal }) }, setAnswer);
 
+  // The engine reads responses for a moment at a time, so that a new query never waits for an old one.
+  useLayoutEffect(() => {
+    if (isCurrent && page.unread) setAttempt((before) => before + 1);
+  }, [answer]);
+
   const scrollTo = (target: number, end = lastOffset(frame)) =>
     setPosition({ subject: shownSubject, offset: clamp(target, 0, end), followsTail: end > 0 && target >= end });
 

@@ -85,8 +85,23 @@ export function useSelection(options: SelectionOptions) {
     rows.scroller.current?.focus();
   }
 
-  const onlyRow = rows.isCurrent && rows.frame.total === 1 && overview.state !== 'working' ? rows.rowAt(0) : undefined;
-  useLayoutEffect(() => onlyRow && selectRow(onlyRow, 0), [onlyRow?.id]);
+  // A lone row selects itself. It takes the selection from another only after a new query, never because a log changed.
+  const isSettled = rows.isCurrent && !rows.page?.unread && overview.state !== 'working';
+  const onlyRow = isSettled && rows.frame.total === 1 ? rows.rowAt(0) : undefined;
+  const settledQuery = useRef(query);
+  useLayoutEffect(() => {
+    if (onlyRow && (!selected || settledQuery.current !== query)) selectRow(onlyRow, 0);
+    if (isSettled) settledQuery.current = query;
+  }, [onlyRow?.id, isSettled]);
+
+  // A row that was selected before its verdict goes by its place in the file, which a rotation would give to another.
+  useLayoutEffect(() => {
+    if (overview.state !== 'done' || !selected || selected.heading) return;
+    enqueue(async () => {
+      const found = await host.call('detail', { row: selected.id });
+      if (found && latest.current.selected?.id === selected.id) setSelected({ id: found.row.id });
+    });
+  }, [overview.state]);
 
   const firstQuery = useRef(query);
   useLayoutEffect(() => {
@@ -96,16 +111,22 @@ export function useSelection(options: SelectionOptions) {
     else seek(selected.id, false);
   }, [query]);
 
-  useLayoutEffect(() => {
-    if (!hostSelection) return;
-    setSelected({ id: hostSelection.row });
-    seek(hostSelection.row, true);
-  }, [hostSelection]);
+  function goTo(id: string): void {
+    setSelected({ id });
+    seek(id, true);
+  }
+
+  useLayoutEffect(() => hostSelection && goTo(hostSelection.row), [hostSelection]);
 
   return {
     selected,
     announcement,
     selectRow,
+    /** Lifts any filter that hides the row. */
+    goTo(id: string) {
+      goTo(id);
+      rows.scroller.current?.focus();
+    },
     clear: () => setSelected(undefined),
     moveByKey: (key: string) => enqueue(() => moveByKey(key)),
     goToDenial: (direction: 'next' | 'previous') => enqueue(() => moveToDenial(direction)),

@@ -42,12 +42,19 @@ export interface Stage {
   facts?: Field[];
 }
 
+/** A request or a query that fetches what some advice asks for. It is safe to paste into a terminal. */
+export interface Snippet {
+  title: string;
+  text: string;
+}
+
 export interface Explanation {
   /** One sentence that says what happened and why. */
   answer: string;
   stages: Stage[];
   /** What to fix, or which export would tell more. */
   advice: string[];
+  snippets?: Snippet[];
 }
 
 /** Untrusted content under a heading, such as a call's arguments. */
@@ -75,6 +82,8 @@ export interface Activity<Origin> {
   outcome?: Outcome;
   /** An event that ended its run or stream against its will. */
   isStop?: boolean;
+  /** An event that shows that calls or decisions may be missing from the exports. */
+  isPartial?: boolean;
   basis: Exclude<Basis, 'signed'>;
   /** The cause of the outcome, in a line. */
   reason?: string;
@@ -82,6 +91,9 @@ export interface Activity<Origin> {
   flag?: string;
   arguments?: string;
   result?: string;
+  /** For search: the rules and profiles that judged it, and the ids of its records. */
+  rules?: string[];
+  recordIds?: string[];
   /** The record that says most about it. */
   origin: Origin;
   /** Worked out only for the row that is selected. The passages go beside the arguments and the result. */

@@ -110,5 +110,10 @@ function describeCalls({ activities, entries }: Inspection): string {
   if (outcomes.length === 0) return '';
   const doubt = outcomes.includes('denied-or-failed') ? ' or possibly denied' : '';
   if (outcomes.length === 1) return `It tells of one call, whose outcome is “${outcomes[0]}”.`;
-  return `It tells of ${plural(outcomes.length, 'call')}: ${denied === 0 ? 'none' : formatCount(denied)} denied${doubt}.`;
+  const undecided = outcomes.filter((outcome) => outcome === 'observed').length;
+  const counts = [
+    denied > 0 && `${formatCount(denied)} denied${doubt}`,
+    undecided > 0 && `${formatCount(undecided)} with no decision on record`,
+  ].filter(Boolean);
+  return `It tells of ${plural(outcomes.length, 'call')}${counts.length > 0 ? `: ${counts.join(', and ')}` : ''}.`;
 }

@@ -3,7 +3,7 @@ import { formatTime } from '../time';
 import type { Detail } from '../timeline/view';
 
 /** For a bug report. Everything that may hold text from the evidence goes in code, where nothing is a link or a mention. */
-export function toMarkdown({ row, answer, stages, advice, passages, receipts }: Detail): string {
+export function toMarkdown({ row, answer, stages, advice, snippets = [], passages, receipts }: Detail): string {
   const facts = [row.outcome, row.basis, row.verdict, row.time === undefined ? undefined : formatTime(row.time)];
   const blocks = [`### ${code(row.title)}`, facts.filter(Boolean).join(' · '), fenced([answer])];
   if (stages.length > 0) {
@@ -14,6 +14,7 @@ export function toMarkdown({ row, answer, stages, advice, passages, receipts }: 
     blocks.push('**Path**', fenced(lines));
   }
   if (advice.length > 0) blocks.push('**What to do**', fenced(advice));
+  for (const { title, text } of snippets) blocks.push(fenced([`# ${title}`, text]));
   for (const { title, caption, fields } of passages)
     blocks.push(`**${code(title)}**`, fenced([...(caption ? [caption] : []), ...fields.map(lineOf)]));
   for (const { title, verdict, checks } of receipts) {

@@ -1,4 +1,5 @@
-import { isDenial } from '../model/calls';
+import { isRefusal } from '../timeline/filter';
+import { describeNoDenials } from '../timeline/noDenials';
 import type { Timeline } from '../timeline/timeline';
 import type { EvidenceOverview } from '../timeline/view';
 import { summarise } from './summary';
@@ -10,6 +11,7 @@ export function overviewOf(timeline: Timeline): EvidenceOverview {
   const { inspection, items } = timeline;
   const { findings, signers, chains, ...summary } = summarise(inspection);
   const unclaimed = inspection.coverage.tally ? inspection.coverage.unclaimed : [];
+  const denials = items.filter(isRefusal).length;
   return {
     ...summary,
     verdict: inspection.verdict,
@@ -20,7 +22,8 @@ export function overviewOf(timeline: Timeline): EvidenceOverview {
       unclaimed.length > 0
         ? { count: unclaimed.length, names: unclaimed.slice(0, SHOWN).map(({ label }) => label) }
         : undefined,
-    denials: items.filter(({ outcome }) => isDenial(outcome)).length,
+    denials,
+    noDenials: denials === 0 ? describeNoDenials(items, inspection) : undefined,
     facets: timeline.facets(),
     hasRuns: items.some(({ run }) => run !== undefined),
     strip: timeline.strip(),

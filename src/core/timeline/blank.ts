@@ -14,3 +14,9 @@ export const BLANK_OVERVIEW: EvidenceOverview = {
   facets: { outcome: [], verdict: [], tool: [], agent: [], response: [] },
   hasRuns: false,
 };
+
+export const EMPTY_FILES_OVERVIEW: EvidenceOverview = {
+  ...BLANK_OVERVIEW,
+  isEmpty: true,
+  headline: 'Nothing has been written yet, so nothing is verified.',
+};

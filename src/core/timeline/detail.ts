@@ -40,6 +40,7 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
     answer: answerOf(item, all[0]?.answer),
     stages: all.flatMap(({ stages }) => stages),
     advice: [...new Set(all.flatMap(({ advice }) => advice))],
+    snippets: told?.snippets,
     passages: [
       ...activityPassages(item),
       ...read.flatMap(({ entry, receipt }) => (receipt ? receiptPassages(entry, receipt, coverage) : [])),

@@ -1,31 +1,58 @@
+import { getOrAdd } from '../collections';
 import type { Item } from './items';
 
-/** A test for the items that hold every word of a search. */
-export function searchFor(search: string | undefined): (item: Item) => boolean {
-  const words = (search?.match(/\S+/g) ?? [])
-    .slice(0, 16)
-    .map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i'));
-  return (item) => words.every((word) => mentions(item, word));
+const MOST_WORDS = 16;
+/** A shorter word would turn up by chance in every digest and id. */
+const SHORTEST_ID = 8;
+
+export interface SearchWord {
+  /** Looks at what is known of a row without reading its arguments or results. */
+  isInRow(item: Item): boolean;
+  isInText(text: string): boolean;
 }
 
-function mentions({ title, agent, run, reason, flag, outcome, activity, entries }: Item, word: RegExp): boolean {
-  const has = (text: string | undefined): boolean => text !== undefined && word.test(text);
-  // Short words would turn up by chance in every digest and id.
-  const mayBeId = word.source.length >= 8;
+export function searchWords(search: string | undefined): SearchWord[] {
+  return (search?.match(/\S+/g) ?? []).slice(0, MOST_WORDS).map((word) => {
+    const pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+    const has = (text: string | undefined): boolean => text !== undefined && pattern.test(text);
+    const known = new Map<string | undefined, boolean>();
+    const hasCode = (code: string | undefined): boolean => getOrAdd(known, code, () => has(code));
+    const hasId = word.length >= SHORTEST_ID ? has : undefined;
+    return {
+      isInRow: (item) => mentions(item, has, hasCode) || (hasId !== undefined && mentionsId(item, hasId)),
+      isInText: (text) => has(text) || (text.includes('\\') && has(withoutEscapes(text))),
+    };
+  });
+}
+
+type TextTest = (text: string | undefined) => boolean;
+
+function mentions(item: Item, has: TextTest, hasCode: TextTest): boolean {
+  const { title, agent, reason, flag, outcome, basis, verdict, activity, entries } = item;
   return (
     has(title) ||
     has(agent) ||
     has(reason) ||
     has(flag) ||
-    has(outcome) ||
-    has(activity?.arguments) ||
-    has(activity?.result) ||
-    (mayBeId && has(run)) ||
-    entries.some(
-      ({ summary, disclosures }) =>
-        has(summary?.glimpse) ||
-        disclosures?.some(({ value }) => has(value)) ||
-        (mayBeId && (has(summary?.receiptId) || has(summary?.resultDigest))),
-    )
+    hasCode(outcome) ||
+    hasCode(basis) ||
+    hasCode(verdict) ||
+    (activity?.isStop === true && hasCode('stopped')) ||
+    activity?.rules?.some(has) === true ||
+    entries.some(({ summary }, index) => has(summary?.glimpse) || (index > 0 && has(summary?.call.reason)))
   );
+}
+
+function mentionsId({ id, run, activity, entries }: Item, has: TextTest): boolean {
+  return (
+    (!activity && has(id)) ||
+    has(run) ||
+    activity?.recordIds?.some(has) === true ||
+    entries.some(({ summary }) => has(summary?.receiptId) || has(summary?.resultDigest))
+  );
+}
+
+/** The user searches for what the view shows, and JSON can spell any character as an escape. */
+function withoutEscapes(text: string): string {
+  return text.replace(/\\(?:u[\da-fA-F]{4}|["\\/])/g, (escape) => JSON.parse(`"${escape}"`) as string);
 }

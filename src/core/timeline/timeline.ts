@@ -6,18 +6,28 @@ import { VERDICTS } from '../model/verdict';
 import { filterItems, isRefusal } from './filter';
 import { buildItems, type Item } from './items';
 import { pendingIdOf } from './pending';
+import { Ration } from './ration';
+import { hasBodies } from './rowContent';
 import { NAME_LENGTH, rowOf } from './rows';
 import type { Facet, Overview, Page, Query, Row, Strip } from './view';
 
 type Line = Item | (Row & { kind: 'group' });
 
+interface FilteredLines {
+  key: string;
+  lines: Line[];
+  ration: Ration;
+}
+
 const STRIP_BINS = 120;
 const FACET_VALUES = 300;
+/** The time that one answer may spend on responses. The first is short, since the user is still typing. */
+const READING_MS = { first: 20, later: 80 };
 
 /** The calls and events of one inspection, ready to be filtered and paged. */
 export class Timeline {
   readonly items: Item[];
-  private last?: { key: string; lines: Line[] };
+  private last?: FilteredLines;
   private readonly labels = new Map<string, string>();
 
   constructor(readonly inspection: Inspection) {
@@ -25,9 +35,16 @@ export class Timeline {
   }
 
   page(query: Query, start: number, count: number): Page {
-    const lines = this.linesFor(query);
-    const rows = lines.slice(start, start + count).map((line) => (line.kind === 'group' ? line : rowOf(line)));
-    return { total: lines.length, start, rows };
+    const { lines, ration } = this.filter(query, true);
+    const deadline = performance.now() + READING_MS.later;
+    let unread = ration.putOff;
+    const rows = lines.slice(start, start + count).map((line) => {
+      if (line.kind === 'group') return line;
+      const hasTime = !hasBodies(line) || performance.now() < deadline;
+      if (!hasTime) unread++;
+      return rowOf(line, hasTime);
+    });
+    return { total: lines.length, start, rows, ...(unread > 0 && { unread }) };
   }
 
   /** A receipt's id, or the one that it had while pending, also finds the row that it was joined into. */
@@ -40,7 +57,7 @@ export class Timeline {
   }
 
   locate(query: Query, id?: string, denial?: 'next' | 'previous'): { row: string; index: number } | undefined {
-    const lines = this.linesFor(query);
+    const { lines } = this.filter(query, false);
     const from = id === undefined ? -1 : lines.indexOf(this.find(id) as Item);
     const isDenied = (line: Line): boolean => line.kind !== 'group' && isRefusal(line);
     let index = from;
@@ -96,12 +113,15 @@ export class Timeline {
     return text && getOrAdd(this.labels, text, () => visible(text, NAME_LENGTH));
   }
 
-  private linesFor(query: Query): Line[] {
+  /** Only a page `readsOn`, so that an index that was located is one of the rows last drawn. */
+  private filter(query: Query, readsOn: boolean): FilteredLines {
     const key = JSON.stringify(query);
-    if (this.last?.key === key) return this.last.lines;
-    const items = filterItems(this.items, query);
-    this.last = { key, lines: query.groupBy ? grouped(items, query.groupBy) : items };
-    return this.last.lines;
+    const same = this.last?.key === key ? this.last : undefined;
+    if (same && !(readsOn && same.ration.putOff > 0)) return same;
+    const ration = same?.ration ?? new Ration();
+    ration.renew(same ? READING_MS.later : READING_MS.first);
+    const items = filterItems(this.items, query, ration);
+    return (this.last = { key, ration, lines: query.groupBy ? grouped(items, query.groupBy) : items });
   }
 }
 

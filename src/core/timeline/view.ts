@@ -1,5 +1,5 @@
 // What views draw. Every string here is finished and free of hidden characters, yet may hold text from the evidence.
-import type { Basis, Outcome, Passage, Stage } from '../model/calls';
+import type { Basis, Outcome, Passage, Snippet, Stage } from '../model/calls';
 import type { CheckCode } from '../model/checkCodes';
 import type { Progress } from '../inspection/progress';
 import type { Field, Marks } from '../text/marked';
@@ -46,6 +46,8 @@ export interface Query {
   tool?: string;
   agent?: string;
   response?: ResponseState;
+  /** Rows whose arguments or results hold this kind of mark. */
+  marks?: keyof Marks | 'any';
   range?: { from: number; to: number };
   groupBy?: 'run' | 'agent';
 }
@@ -55,6 +57,8 @@ export interface Page {
   total: number;
   start: number;
   rows: Row[];
+  /** Rows whose responses are still to be read. Asking again reads more of them. */
+  unread?: number;
 }
 
 export interface Finding {
@@ -175,7 +179,14 @@ export interface Overview {
   unclaimed?: { count: number; names: string[] };
   /** Receipts by verdict. */
   counts: Facet<Verdict>[];
+  /** The rows that Denied only leaves. */
   denials: number;
+  /** Where there are none: whether that shows that no call was denied. */
+  noDenials?: string;
+  /** The ids of the latest denials that appeared while the timeline was open. */
+  arrivals?: string[];
+  /** Why it is `unreadable`: the files hold nothing yet, as with a new log. */
+  isEmpty?: boolean;
   facets: {
     outcome: Facet<Outcome>[];
     verdict: Facet<Verdict>[];
@@ -215,6 +226,7 @@ export interface Detail {
   answer: string;
   stages: Stage[];
   advice: string[];
+  snippets?: Snippet[];
   /** Arguments, results and matched responses. */
   passages: Passage[];
   receipts: ReceiptDetail[];

@@ -18,6 +18,7 @@ import {
   type ActivityDraft,
 } from './explain/events';
 import { finishAdvice } from './explain/exportAdvice';
+import { searchTermsOf } from './explain/shield';
 import { stagesOf } from './explain/stages';
 import type { CortexFact, PastedFact } from './facts';
 import { isStopping } from './join/auditLog';
@@ -86,11 +87,14 @@ function toActivity<Origin>(
     step,
     outcome,
     isStop,
+    isPartial: entry.isPartial,
     basis,
     reason,
     flag,
     arguments: entry.arguments,
     result,
+    rules: entry.rules,
+    recordIds: entry.recordIds,
     origin,
     explain() {
       const draft = entry.explain();
@@ -153,6 +157,8 @@ function callEntry(key: string, call: JoinedCall, run?: JoinedRun): ActivityDraf
   const reading = readOutcome(call, run);
   const about = { call, reading, run };
   const elapsed = row ? (row.completed ?? NaN) - (row.started ?? NaN) : (span?.ended ?? NaN) - (span?.started ?? NaN);
+  const ids = [row?.id, call.callId ?? span?.callId, call.hold?.checkpoint];
+  const { rules, recordIds } = searchTermsOf([...call.scans, call.resultScan], audit?.scan, ids);
   return {
     key,
     source: call.source,
@@ -167,6 +173,8 @@ function callEntry(key: string, call: JoinedCall, run?: JoinedRun): ActivityDraf
     flag: reading.flag && FLAGS[reading.flag],
     arguments: call.arguments,
     result: row?.result,
+    rules,
+    recordIds,
     explain: () => ({
       answer: answerOf(about),
       stages: stagesOf(about),

@@ -7,7 +7,7 @@ import { looksLikeStream, readStream } from './read/stream';
 
 export const cortex: TraceSource<CortexFact> = {
   id: 'cortex',
-  markers: ['run_id', 'agent_id', 'tenant_id', 'resource', 'refreshed_at', 'events', 'run'],
+  markers: ['run_id', 'agent_id', 'tenant_id', 'resource', 'refreshed_at', 'events', 'run', 'resourceSpans'],
   read: readCortex,
   stream: { detect: looksLikeStream, read: readStream },
   readPasted,

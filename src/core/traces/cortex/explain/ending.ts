@@ -5,7 +5,7 @@ import type { Ending } from '../join/runEnding';
 import { RUN_ERRORS, runErrorOf } from '../messages';
 import { runEvent, type ActivityDraft } from './events';
 import type { AdviceLine } from './exportAdvice';
-import { fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
+import { fieldsOf, ruleAdvice, scanFailure, scanFields, searchTermsOf, underRule } from './shield';
 
 interface EndingStory {
   title: string;
@@ -130,7 +130,8 @@ export function endingEvent(ending: Ending): ActivityDraft {
   const isStop = state !== 'completed';
   const basis = ending.isRecorded ? 'confirmed' : 'inferred';
   const sent = isStop && stream && !stream.hasCalls ? stream.segments : [];
-  return runEvent({ key: 'end', source, title, time, step: stream?.step, isStop, basis, clause }, () => {
+  const heading = { key: 'end', source, title, time, step: stream?.step, isStop, basis, clause } as const;
+  return runEvent({ ...heading, ...searchTermsOf([scan], isStop ? auditScan : undefined) }, () => {
     const stages: Stage[] = [];
     const passages: Passage[] = output ? [{ title: 'Output', fields: [{ name: '', value: markText(output) }] }] : [];
     if (sent.length > 0) {

@@ -13,7 +13,7 @@ import type {
 import { stanceOf, type AuditScan, type JoinedCall, type Hold } from '../join/joined';
 import { askerOf, sentence } from './answers';
 import type { AdviceLine } from './exportAdvice';
-import { fieldsOf, ruleAdvice, scanFailure, scanFields, underRule } from './shield';
+import { fieldsOf, ruleAdvice, scanFailure, scanFields, searchTermsOf, underRule } from './shield';
 
 /** Its advice may still wish for an export that is open. */
 interface DraftExplanation {
@@ -30,7 +30,10 @@ export type ActivityDraft = Omit<Activity<never>, 'id' | 'origin' | 'explain'> &
   explain(): DraftExplanation;
 };
 
-type EventHeading = Pick<ActivityDraft, 'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'result'> &
+type EventHeading = Pick<
+  ActivityDraft,
+  'key' | 'source' | 'title' | 'time' | 'step' | 'isStop' | 'isPartial' | 'result' | 'rules' | 'recordIds'
+> &
   Partial<Pick<ActivityDraft, 'basis'>> & { clause: string };
 
 export function runEvent(
@@ -88,12 +91,12 @@ export function stateEvent(source: RunFact): ActivityDraft {
 export function withheldEvent(source: RunFact): ActivityDraft {
   const clause = 'the run is protected, so Cortex exports none of its text, steps or calls';
   const advice: AdviceLine[] = [{ wants: 'scans', because: 'The scans still show each call’s decision.' }];
-  return runEvent({ key: 'withheld', source, title: 'Content withheld', clause }, () => ({ advice }));
+  return runEvent({ key: 'withheld', source, title: 'Content withheld', isPartial: true, clause }, () => ({ advice }));
 }
 
 export function cutEvent(source: StreamEndFact): ActivityDraft {
   const clause = 'the capture stops before any final frame, so it does not show how the run ended';
-  return runEvent({ key: 'end', source, title: 'Capture ends', step: source.step, clause }, () => ({
+  return runEvent({ key: 'end', source, title: 'Capture ends', isPartial: true, step: source.step, clause }, () => ({
     advice: [{ wants: 'detail' }],
   }));
 }
@@ -104,14 +107,17 @@ export function scanEvent(scan: ScanFact): ActivityDraft {
   const subject = scan.direction === 'tool_call' ? `a call to ${cite(scan.tool ?? '')}` : 'some text';
   const clause = `Shield ${isBlock ? 'blocked' : 'asked for approval of'} ${subject}${underRule(scan)}`;
   const title = isBlock ? 'Shield block' : 'Shield asked for approval';
-  return runEvent({ key: scan.id, source: scan, title, time: scan.time, isStop: isBlock, clause }, () => {
-    const text = 'These exports do not show which call or text this scan was of.';
-    const state = isBlock ? 'stopped' : 'held';
-    return {
-      stages: [{ title: 'Shield scan', state, basis: 'confirmed', text, facts: scanFields(scan) }],
-      advice: [...ruleAdvice(scan), ...(scan.run ? [{ wants: 'detail' } as const] : [])],
-    };
-  });
+  return runEvent(
+    { key: scan.id, source: scan, title, time: scan.time, isStop: isBlock, clause, ...searchTermsOf([scan]) },
+    () => {
+      const text = 'These exports do not show which call or text this scan was of.';
+      const state = isBlock ? 'stopped' : 'held';
+      return {
+        stages: [{ title: 'Shield scan', state, basis: 'confirmed', text, facts: scanFields(scan) }],
+        advice: [...ruleAdvice(scan), ...(scan.run ? [{ wants: 'detail' } as const] : [])],
+      };
+    },
+  );
 }
 
 export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): ActivityDraft {
@@ -119,7 +125,8 @@ export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): 
   const clause = failure
     ? `a Shield scan failed because ${failure.because}`
     : `Shield blocked a call or some text${reason ? `: ${cite(reason, 200)}` : ''}`;
-  return runEvent({ key: id, source, title: failure ? 'Scan failed' : 'Shield block', isStop: true, clause }, () => {
+  const title = failure ? 'Scan failed' : 'Shield block';
+  return runEvent({ key: id, source, title, isStop: true, clause, ...searchTermsOf([], { id, rule }) }, () => {
     const facts = fieldsOf({ Rule: rule, Finding: reason, Error: error, Scan: id });
     const text = 'Shield’s audit events name no run and no call.';
     return {
@@ -154,6 +161,13 @@ const UNREAD: Record<UnreadFact['where'], string> = {
 
 export function unreadEvent(source: UnreadFact, index: number): ActivityDraft {
   const clause = `${UNREAD[source.where]} could not be read, so a call or a decision may be missing`;
-  const heading = { key: `unread/${index}`, source, title: 'Unreadable record', clause, basis: 'inferred' } as const;
+  const heading = {
+    key: `unread/${index}`,
+    source,
+    title: 'Unreadable record',
+    isPartial: true,
+    clause,
+    basis: 'inferred',
+  } as const;
   return { ...runEvent(heading, () => ({ advice: ['Export it again, and save it unchanged.'] })), flag: 'not read' };
 }

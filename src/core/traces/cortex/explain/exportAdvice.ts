@@ -1,4 +1,5 @@
 // Advice that asks for another export, with the request or query that fetches it.
+import type { Snippet } from '../../../model/calls';
 import type { OpenExports } from '../join/openExports';
 
 /** An export that would tell more. `because` is a whole sentence. */
@@ -9,11 +10,6 @@ export interface ExportWish {
 }
 
 export type AdviceLine = string | ExportWish;
-
-interface Snippet {
-  title: string;
-  text: string;
-}
 
 interface Asking {
   sentence: string;

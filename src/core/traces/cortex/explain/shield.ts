@@ -27,6 +27,17 @@ export function scanFields({ id, decision, profile, riskClass, source, finding }
   });
 }
 
+/** What a search finds a row by, beyond what the row shows. */
+export function searchTermsOf(
+  scans: readonly (ScanFact | undefined)[],
+  audited?: { id: string; rule?: string },
+  ids: readonly (string | undefined)[] = [],
+): { rules: string[]; recordIds: string[] } {
+  const rules = [audited?.rule, ...scans.flatMap((scan) => [scan?.finding?.rule, scan?.profile, scan?.riskClass])];
+  const recordIds = [audited?.id, ...ids, ...scans.map((scan) => scan?.id)];
+  return { rules: rules.filter((name) => name !== undefined), recordIds: recordIds.filter((id) => id !== undefined) };
+}
+
 /** Goes at the end of a clause, and is empty where the scan names no finding. */
 export function underRule(scan: ScanFact | undefined): string {
   const { rule, response, message } = scan?.finding ?? {};
