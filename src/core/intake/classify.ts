@@ -2,6 +2,8 @@
 import type { EvidenceFile, InputFile, NonReceipt, Part, Resemblance } from '../model/evidence';
 import type { ReceiptFacts } from '../model/receipt';
 import { Pace } from '../pace';
+import { isPolicySource } from '../policies/policyFiles';
+import { POLICY_FORMATS } from '../policies/policyShelf';
 import { LineCounter } from '../sources/lines';
 import { scanSections, type Span } from '../sources/scan';
 import { causeOf, Reader, type Source } from '../sources/source';
@@ -14,7 +16,7 @@ import { headOf, isErrorPage, isOwnReport, startsAsJson } from './quickTests';
  * `trace`: unsigned records that tell of calls. `bound`: a signed digest matches it, whatever it looks like.
  * `suspect`: it might hold receipts and was not read, so it counts against the verdict.
  */
-export type FileRole = 'receipts' | 'trace' | 'keys' | 'report' | 'bound' | 'suspect' | 'other';
+export type FileRole = 'receipts' | 'trace' | 'keys' | 'policy' | 'report' | 'bound' | 'suspect' | 'other';
 
 export interface Classification {
   role: FileRole;
@@ -51,10 +53,12 @@ function classifyNonEvidence(file: Examined): Classification {
   const { source, isNamed, parts } = file;
   const head = headOf(source);
   if (isOwnReport(source, head)) return { role: 'report' };
+  const unrelated = (isJson?: boolean): Classification =>
+    isPolicySource(source, head, POLICY_FORMATS) ? { role: 'policy' } : { role: 'other', isJson };
   const suspect = (problem: string): Classification => ({ role: 'suspect', problem });
   if (!startsAsJson(head.toString('latin1'))) {
     if (isNamed && source.size === head.length && head.toString().trim() === '') return suspect('it is empty');
-    return isNamed && isErrorPage(head) ? suspect('it is a server’s error page, not JSON') : { role: 'other' };
+    return isNamed && isErrorPage(head) ? suspect('it is a server’s error page, not JSON') : unrelated();
   }
   const broken = firstUnread(file, ['damaged', 'text']);
   if (broken) {
@@ -69,7 +73,7 @@ function classifyNonEvidence(file: Examined): Classification {
     return suspect('it starts as JSON, but is cut short or damaged');
   if (isNamed && firstUnread(file, ['error']))
     return { ...suspect('it is an error reply from a server'), isJson: true };
-  return { role: 'other', isJson: true };
+  return unrelated(true);
 }
 
 function firstUnread({ parts }: Examined, kinds: Resemblance[]) {

@@ -76,6 +76,8 @@ export interface PolicyFormat {
   fileNames: readonly string[];
   /** Where its gateway looks for them, from the folder in which it writes receipts. */
   usualFolders: readonly string[];
+  /** A quick look at the start of a file. */
+  mayBePolicy(start: Pick<PolicyFile, 'name' | 'text'>): boolean;
   /** Decides without loading an engine. */
   isPolicy(file: Pick<PolicyFile, 'name' | 'text'>): boolean;
   /** The policies that the files of one folder could be, those with more files first. */

@@ -5,6 +5,7 @@ import type { KeyFileLayout } from '../keys/keyFile';
 import type { SignerClaim } from '../keys/keyring';
 import type { ContainerFormat } from './container';
 import type { EvidenceRecord, RecordCheck } from './evidence';
+import type { PolicyFormat } from './policy';
 import type { Disclosure, Receipt } from './receipt';
 import type { Check } from './verdict';
 
@@ -28,6 +29,8 @@ export interface ReceiptFormat {
   /** Names a signed document of its own that cannot be read, such as "a replay timeline". */
   nameUnsupported?(record: JsonObject): string | undefined;
   containers?: readonly ContainerFormat[];
+  /** Present if the policy that a receipt names can be recognised, and its reason traced to a rule. */
+  policies?: PolicyFormat;
 
   keyFiles?: KeyFileLayout;
   /** Where an issuer's keys can be had. Completes "Get it from …". */

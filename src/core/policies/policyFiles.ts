@@ -5,6 +5,7 @@ import { groupBy, uniqueBy } from '../collections';
 import { InputError } from '../limits';
 import type { Policy, PolicyFile, PolicyFormat } from '../model/policy';
 import { entriesOf } from '../sources/folder';
+import { pipedSource } from '../sources/pipes';
 import { causeOf, fileSource, pathOf, readRange, unlessUnreadable, type Source } from '../sources/source';
 import { visible } from '../text/visible';
 
@@ -15,6 +16,14 @@ export function readPolicyFile(source: Source): PolicyFile {
   const path = pathOf(source);
   const place = path ?? source.name;
   return { name: basename(place), folder: dirname(place), path, text: readRange(source).toString() };
+}
+
+/** `head` is the start of the file. Most files are not read any further. */
+export function isPolicySource(source: Source, head: Buffer, formats: readonly PolicyFormat[]): boolean {
+  const start = { name: source.name, text: head.toString() };
+  const isPolicy = (format: PolicyFormat): boolean =>
+    format.mayBePolicy(start) && format.isPolicy(readPolicyFile(source));
+  return unlessUnreadable(false, () => formats.some(isPolicy));
 }
 
 export function policyFileAt(path: string): PolicyFile {
@@ -55,15 +64,14 @@ export function policiesNamed(path: string, formats: readonly PolicyFormat[]): P
   let reading = path;
   let policies;
   try {
-    const paths = statSync(path).isDirectory()
-      ? [...policyPathsIn(path, formats), ...usualPolicyPaths(path, formats)]
+    const piped = pipedSource(path);
+    const isFolder = !piped && statSync(path).isDirectory();
+    const paths = isFolder
+      ? [...new Set([...policyPathsIn(path, formats), ...usualPolicyPaths(path, formats)])]
       : [path];
-    if (new Set(paths).size > POLICY_LIMITS.files)
-      throw new InputError('it holds more than the limit of 1,000 policy files');
-    policies = policiesAmong(
-      paths.map((file) => policyFileAt((reading = file))),
-      formats,
-    );
+    if (paths.length > POLICY_LIMITS.files) throw new InputError('it holds more than the limit of 1,000 policy files');
+    const files = piped ? [readPolicyFile(piped)] : paths.map((file) => policyFileAt((reading = file)));
+    policies = policiesAmong(files, formats);
   } catch (error) {
     throw new InputError(`${visible(reading)} cannot be read: ${causeOf(error)}.`);
   }

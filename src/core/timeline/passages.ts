@@ -44,7 +44,7 @@ export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Covera
   }
   for (const { kind, name, value } of entry.disclosures ?? []) {
     if (kind === 'arguments')
-      add('Arguments, from the calls log', 'They have the digest that the receipt carries.', markBody(value));
+      add('Arguments, from a log', 'They have the digest that the receipt carries.', markBody(value));
     else add(`Disclosed field: ${visible(name, 80)}`, 'It is the value that the receipt commits to.', markBody(value));
   }
   const [result, args] = [coverage.results.get(entry), coverage.arguments.get(entry)];

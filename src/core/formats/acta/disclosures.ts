@@ -6,6 +6,12 @@ import { findAmbiguousValue, keepsItsDigits } from '../common/ambiguity';
 import type { Disclosure } from '../../model/receipt';
 import { unpackReason } from './call';
 
+/** The hook server's `input_hash` is over unsorted JSON, so its `input_digest`, which is over sorted members, comes first. */
+export function argumentsDigestIn({ enrichment, payload_digest, action_readback }: JsonObject): string | undefined {
+  const { input_hash, hash } = membersOf(payload_digest);
+  return anyDigest(membersOf(enrichment).input_digest ?? input_hash ?? hash ?? membersOf(action_readback).payload_hash);
+}
+
 /** The Merkle root and the per-field commitments that a receipt signs. */
 export function commitmentsIn(body: JsonObject, { text, hasEscapes }: JsonDocument): string[] | undefined {
   const root = anyDigest(body.committed_fields_root);
@@ -36,15 +42,16 @@ export function withDisclosures(body: JsonObject, disclosures: readonly Disclosu
   return { ...Object.fromEntries(fields.map(({ name, value }) => [name, parseJson(value).value])), ...body };
 }
 
-/** A line of a calls log, a selective disclosure or a witness. */
+/** A line of a calls log, an event that was sent to the hook server, a selective disclosure or a witness. */
 export function readDisclosures(record: JsonObject, document: JsonDocument): Disclosure[] | undefined {
-  if (record.input === undefined && record.disclosures === undefined) return undefined;
+  const isHookEvent = textOf(record.hook_event_name) !== undefined;
+  const [{ disclosures }, input] = [record, isHookEvent ? record.tool_input : record.input];
+  if (input === undefined && disclosures === undefined) return isHookEvent ? [] : undefined;
   // Values that canonical form would change can open nothing.
   const isAmbiguous = document.hasDuplicates || findAmbiguousValue(document, record, [], keepsItsDigits) !== undefined;
   const digestOf = (work: () => string): string => (isAmbiguous ? '' : work());
   const written = (value: Json | undefined): string => writeJson(value ?? null, AS_WRITTEN);
-  const { disclosures, input } = record;
-  if (textOf(record.tool) && input !== undefined && 'request_id' in record) {
+  if (input !== undefined && (isHookEvent || (textOf(record.tool) && 'request_id' in record))) {
     return [{ kind: 'arguments', digest: digestOf(() => sha256Hex(rfc8785(input))), name: '', value: written(input) }];
   }
   if (record.type === 'scopeblind.selective_disclosure.v0') {

@@ -5,17 +5,27 @@ import type { Likelihood, ReceiptFormat } from '../../model/receiptFormat';
 import { checkAgent, checkIssuer } from '../common/keyBindings';
 import { readDisclosures } from './disclosures';
 import { ACTA_GLOSSARY } from './glossary';
+import { protectMcpPolicies } from './policies/protectMcpPolicies';
 import { COMMITTED, readActa } from './read';
 import { readUnsignedLine } from './unsigned';
 
 export const acta: ReceiptFormat = {
   id: 'acta',
   name: 'ACTA',
-  markers: ['payload', 'request_id', 'reason_code', 'decision', 'committed_fields_root', 'disclosures'],
+  markers: [
+    'payload',
+    'request_id',
+    'reason_code',
+    'decision',
+    'committed_fields_root',
+    'disclosures',
+    'hook_event_name',
+  ],
   detect,
   read: readActa,
   readUnsigned: readUnsignedLine,
   readDisclosures,
+  policies: protectMcpPolicies,
   keyFiles: {
     keyMembers: ['publicKey', 'publicKeyHex'],
     listIn: ({ verification }) => membersOf(verification).signing_keys,

@@ -11,7 +11,8 @@ import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../commo
 import type { ChainLink, Receipt, Signature } from '../../model/receipt';
 import { decodeSignature, faultyWriter, unknownAlgorithm } from '../common/signatureText';
 import { explain, readCall } from './call';
-import { commitmentsIn, withDisclosures } from './disclosures';
+import { argumentsDigestIn, commitmentsIn, withDisclosures } from './disclosures';
+import { readGate } from './policies/gate';
 
 export const COMMITTED = 'scopeblind.receipt.committed.v1';
 
@@ -45,7 +46,6 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
   const wholeHash = sha256Hex(ambiguity ? document.text : rfc8785(record));
   const signedHash = sha256Hex(text);
   const call = readCall(body, textOf(signed.type));
-  const digest = membersOf(body.payload_digest);
   const readback = membersOf(body.action_readback);
   const [link, linkCheck] = readLink(shape, wholeHash, ambiguity ? [] : aliasesOf(shape, signedHash));
   return {
@@ -58,7 +58,8 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
       call,
       link,
       envelopeHash: wholeHash,
-      argumentsDigest: anyDigest(digest.input_hash ?? digest.hash ?? readback.payload_hash),
+      argumentsDigest: argumentsDigestIn(body),
+      extra: readGate(body),
       commitments: commitmentsIn(body, document),
     },
     signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,

@@ -7,6 +7,8 @@ import { parseTime } from '../../time';
 import { findAmbiguousValue, keepsItsDigits } from '../common/ambiguity';
 import { unsignedRecord } from '../common/unsigned';
 import { explain, readCall } from './call';
+import { argumentsDigestIn } from './disclosures';
+import { readGate } from './policies/gate';
 
 const LAST_DATE = 8.64e15;
 
@@ -17,7 +19,15 @@ export function readUnsignedLine(record: JsonObject, document: JsonDocument): Re
   const line = (what: string, signing: ReceiptFacts['signing'], flag?: string, link?: ChainLink): Receipt => {
     const read = readCall(record, flag);
     const call = { ...read, flag: flag ?? read.flag };
-    const facts = { format: 'acta', signing, call, issuedAt, link };
+    const facts = {
+      format: 'acta',
+      signing,
+      call,
+      issuedAt,
+      link,
+      argumentsDigest: argumentsDigestIn(record),
+      extra: readGate(record),
+    };
     return unsignedRecord({ record, document, what }, facts, () => explain(call, record));
   };
   if (record.type === 'scopeblind.signing_failure.v1') {

@@ -12,6 +12,7 @@ import { isJsonPolicy, jsonPolicy, SETTINGS } from './jsonPolicy';
 import { isRecomputable } from './policyDigest';
 
 const BUNDLE = 'acta.policy-bundle.v1';
+const MARKER = /"tools"\s*:\s*\{|"acta\.policy-bundle|\b(permit|forbid)\s*\(/;
 const KINDS = new Map<unknown, string>([
   ['cedar', 'cedar'],
   ['built-in', 'builtin'],
@@ -20,6 +21,7 @@ const KINDS = new Map<unknown, string>([
 export const protectMcpPolicies: PolicyFormat = {
   fileNames: ['*.cedar', 'protect-mcp.json'],
   usualFolders: ['cedar', 'policies', '.'],
+  mayBePolicy: (start) => isInCedarFolder(start) || MARKER.test(start.text),
   isPolicy(file) {
     const value = objectIn(file);
     return value ? value.schema === BUNDLE || isJsonPolicy(value) : isInCedarFolder(file) || startsAsCedar(file.text);
