@@ -17,6 +17,7 @@ const WORDS: Record<FileRole, [string, string]> = {
   receipts: ['receipts', 'of receipts'],
   trace: ['unsigned trace', 'of traces'],
   keys: ['keys', 'of keys'],
+  policy: ['policy', 'of policy'],
   bound: ['matches a signed digest', 'matched'],
   report: ['earlier report', 'of reports'],
   other: ['not checked', 'not checked'],
