@@ -3,6 +3,7 @@ import { temporaryFolder } from '../../scripts/support/temporary.mjs';
 import { measureFormats } from './cli/formats.mjs';
 import { measureGrowth } from './cli/growth.mjs';
 import { measureMatch } from './cli/match.mjs';
+import { measureRuns } from './cli/runs.mjs';
 import { measureVerify } from './cli/verify.mjs';
 import { measureWrappings } from './cli/wrappings.mjs';
 import { measureLargeTimeline } from './editor/large.mjs';
@@ -11,6 +12,7 @@ import { measureResponses } from './editor/responses.mjs';
 import { measureLargeLog } from './engine/large.mjs';
 import { measureMemory } from './engine/memory.mjs';
 import { measureSessions } from './engine/open.mjs';
+import { measureSearch } from './engine/search.mjs';
 import { Inputs } from './support/inputs.mjs';
 import { misuse } from './support/options.mjs';
 import { Table } from './support/table.mjs';
@@ -20,10 +22,12 @@ const PARTS = {
   'cli/verify': measureVerify,
   'cli/formats': measureFormats,
   'cli/wrappings': measureWrappings,
+  'cli/runs': measureRuns,
   'cli/growth': measureGrowth,
   'cli/match': measureMatch,
   'engine/open': measureSessions,
   'engine/large': measureLargeLog,
+  'engine/search': measureSearch,
   'engine/memory': measureMemory,
   'editor/open': measureOpening,
   'editor/large': measureLargeTimeline,

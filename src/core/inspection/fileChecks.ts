@@ -2,7 +2,7 @@
 import type { ClassifiedFile } from '../intake/classify';
 import type { Collected } from '../intake/collectInputs';
 import { linesIn, type SkippedText } from '../intake/listRecords';
-import { InputError } from '../limits';
+import { EmptyInputError, InputError } from '../limits';
 import type { FileCheck } from '../model/evidence';
 import { missing, note, pass, unchecked, type Check } from '../model/verdict';
 import type { Coverage } from '../responses/coverage';
@@ -61,7 +61,9 @@ export function refuseIfUnreadable(roles: readonly ClassifiedFile[], failures: r
   const named = roles
     .filter(({ isNamed, problem }) => isNamed && !problem)
     .map(({ label }) => `${label} cannot be read: it is not JSON.`);
-  if (failures.length + named.length > 0) throw new InputError([...failures, ...named].join('\n'));
+  const reasons = [...failures, ...named];
+  const isEmpty = reasons.length === roles.length && roles.every(({ source }) => source.size === 0 && !source.problem);
+  if (reasons.length > 0) throw new (isEmpty ? EmptyInputError : InputError)(reasons.join('\n'));
 }
 
 export function describeUnreadResponses(

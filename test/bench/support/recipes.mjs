@@ -8,7 +8,18 @@ import { createGzip } from 'node:zlib';
 import tar from 'tar-stream';
 import { wrappings } from './wrappings.mjs';
 
-export const RECIPES = { receipts, archive, wrappings, acta, responses, run, jsonResponse, floatResponse, rawResponse };
+export const RECIPES = {
+  receipts,
+  archive,
+  wrappings,
+  acta,
+  responses,
+  run,
+  tracedRun,
+  jsonResponse,
+  floatResponse,
+  rawResponse,
+};
 
 const sha256 = (text) => createHash('sha256').update(text).digest();
 
@@ -61,6 +72,20 @@ function run({ folder, size, mint }) {
   const { detail, scans } = mint.bulkRun(size);
   const files = { detail: save(folder, 'run-detail.json', detail), scans: save(folder, 'scans.json', scans) };
   return { files, scanCount: scans.data.total };
+}
+
+function tracedRun({ folder, size, mint }) {
+  const { detail } = mint.bulkRun(size);
+  const steps = Object.values(detail.data.tool_calls).map((rows) =>
+    rows.map(({ tool_name: tool, result, started_at, completed_at }) => ({
+      tool,
+      outcome: result.includes('"error"') ? 'denied' : 'completed',
+      start: Date.parse(started_at),
+      end: Date.parse(completed_at),
+    })),
+  );
+  writeFileSync(join(folder, 'spans.jsonl'), mint.exportSpans([{ id: detail.data.run.id, state: 'completed', steps }]));
+  return { files: { detail: save(folder, 'run-detail.json', detail), spans: 'spans.jsonl' } };
 }
 
 function jsonResponse(order) {
