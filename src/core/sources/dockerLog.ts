@@ -6,17 +6,19 @@ import { LIMITS } from '../limits';
 import { chunksOf, readRange, type Source } from './source';
 import type { Layer, Unpacking } from './unpacking';
 
-const MEMBERS = ['log', 'stream', 'time', 'attrs'];
-const FIRST_MEMBER = new RegExp(String.raw`^(\xef\xbb\xbf)?\s*\{\s*"(${MEMBERS.join('|')})"\s*:`);
+const LOG_MEMBER = /^(\xef\xbb\xbf)?\{(.*,)? *"log" *: *"/m;
+/** A log may start with a remark, or with a line that `tail` has cut. */
+const FIRST_LINES = 3;
 /** Docker cuts output into pieces of 16 KiB, and an escape takes up to six bytes for one. */
 const LONGEST_LINE = 128 * 1024;
+/** The name of a member that may hold a signature, at any depth of quoting, or an escape that could spell one. */
+const MAY_BE_SIGNED = /"\w*(sig|proof)\w*\\*"\s*:|\\u00/;
 const NEWLINE = Buffer.from('\n');
 
 export function isDockerLog(source: Source, head: string): boolean {
-  if (!FIRST_MEMBER.test(head)) return false;
-  const start = readRange(source, 0, LONGEST_LINE);
-  const end = start.indexOf(NEWLINE, head.indexOf('{'));
-  return pieceOf(end < 0 ? start : start.subarray(0, end)) !== undefined;
+  if (!LOG_MEMBER.test(head)) return false;
+  const lines = readRange(source, 0, LONGEST_LINE).toString('latin1').split('\n', FIRST_LINES);
+  return lines.some((line) => pieceOf(Buffer.from(line, 'latin1')));
 }
 
 export async function openDockerLog(source: Source, unpacking: Unpacking): Promise<Layer> {
@@ -27,7 +29,7 @@ export async function openDockerLog(source: Source, unpacking: Unpacking): Promi
 function* outputOf(source: Source): Generator<Buffer> {
   const unfinished = new Map<string, string>();
   const translate = (line: Buffer): Buffer => {
-    const piece = pieceOf(line);
+    const piece = line.includes('"log"') ? pieceOf(line) : undefined;
     if (!piece) return line;
     const text = (unfinished.get(piece.stream) ?? '') + piece.log;
     // Docker loses a character that it cuts in two. Joined up, an honest receipt would look altered.
@@ -50,16 +52,13 @@ function* outputOf(source: Source): Generator<Buffer> {
   for (const text of unfinished.values()) if (text) yield Buffer.from(`\n${text}`);
 }
 
-/** Undefined if anything but Docker's own members is there, since that would be lost. */
+/** The other members, such as those that a log shipper adds, are dropped unread. So none may be part of a receipt. */
 function pieceOf(line: Buffer): { log: string; stream: string } | undefined {
-  const document = line[0] === NEWLINE[0] ? undefined : tryParseJson(decodeUtf8(line));
+  const document = tryParseJson(decodeUtf8(line));
   if (!document || document.hasDuplicates) return undefined;
-  const members = membersOf(document.value);
-  const { log, stream, time, attrs } = members;
-  const isDockers =
-    Object.keys(members).every((name) => MEMBERS.includes(name)) &&
-    (stream === 'stdout' || stream === 'stderr') &&
-    typeof time === 'string' &&
-    Object.values(membersOf(attrs)).every((label) => typeof label === 'string');
-  return isDockers && typeof log === 'string' && log.isWellFormed() ? { log, stream } : undefined;
+  const { log, ...others } = membersOf(document.value);
+  const isDockers = typeof log === 'string' && log.isWellFormed() && 'stream' in others;
+  return isDockers && !MAY_BE_SIGNED.test(JSON.stringify(others))
+    ? { log, stream: others.stream === 'stderr' ? 'stderr' : 'stdout' }
+    : undefined;
 }

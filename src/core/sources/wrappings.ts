@@ -4,7 +4,9 @@ import { isDockerLog } from './dockerLog';
 import { readRange, type Source, type Wrapping } from './source';
 import { describeDatabase } from './sqlite';
 
-const FIRST_BYTES = 512;
+const FIRST_BYTES = 4096;
+const ZIP_END = 'PK\x05\x06';
+export const ZIP_END_BYTES = 22;
 
 const OTHER_ARCHIVES = Object.entries({
   xz: ['\xfd7zXZ\0'],
@@ -27,7 +29,7 @@ export function firstBytesOf(source: Source): string {
 /** A wrapping that can be taken off. */
 export function wrappingOf(source: Source, head = firstBytesOf(source)): Wrapping | undefined {
   if (head.startsWith('\x1f\x8b')) return 'gzip';
-  if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip';
+  if (head.startsWith('PK\x03\x04') || head.startsWith(ZIP_END)) return 'zip';
   if (head.startsWith('ustar', 257) && head.includes('\0')) return 'tar';
   if (startsAsUtf16(Buffer.from(head.slice(0, 4), 'latin1'))) return 'utf-16';
   return isDockerLog(source, head) ? 'docker' : undefined;
@@ -40,5 +42,13 @@ export function obstacleIn(source: Source, head: string): string | undefined {
   if (archive) return `it is packed as ${archive}, and only zip, tar and gzip are read. Unpack it, and open the result`;
   if (startsWith('SQLite format 3\0')) return describeDatabase(source);
   if (UTF_32_MARKS.some(startsWith)) return 'it is UTF-32 text. Save it as UTF-8';
-  return UNMARKED_UTF_16.test(head) ? 'it is UTF-16 text without a byte order mark. Save it as UTF-8' : undefined;
+  if (UNMARKED_UTF_16.test(head)) return 'it is UTF-16 text without a byte order mark. Save it as UTF-8';
+  return endsAsZip(source, head) ? 'it ends as a zip archive, but starts as something else' : undefined;
+}
+
+/** Most tools find a zip from its end, whatever comes before it. */
+function endsAsZip(source: Source, head: string): boolean {
+  const at = source.size - ZIP_END_BYTES;
+  const end = source.size === head.length ? head.slice(at) : readRange(source, at).toString('latin1');
+  return end.startsWith(ZIP_END);
 }

@@ -13,13 +13,13 @@ import { Catalogue, unpacksDifferently, type EntryKind } from './archive';
 import { inflate } from './inflate';
 import { chunksOf, Reader, type Extent, type Source } from './source';
 import { damaged, throwUnlessDamage, type Layer, type Unpacking } from './unpacking';
+import { ZIP_END_BYTES } from './wrappings';
 
 const STORED = 0;
 const SIZES_FOLLOW = 0x08;
 const IN_ZIP64_FIELD = 0xffffffff;
 /** The record of sizes after an entry's data: with or without a signature, and with sizes of 4 or 8 bytes. */
 const DESCRIPTOR_BYTES = [12, 16, 20, 24];
-const END_BYTES = 22;
 const ZIP64_END_BYTES = 56 + 20;
 const UNLISTED = 'it holds data that its list of entries does not account for, so tools would unpack it differently';
 
@@ -86,7 +86,7 @@ async function listEntries(source: Source, reader: Reader, catalogue: Catalogue,
     (hasDescriptor ? DESCRIPTOR_BYTES : [0]).includes(
       source.offset + (starts[index + 1] ?? 0) - data.offset - data.size,
     );
-  const endAt = source.size - zip.comment.length - END_BYTES;
+  const endAt = source.size - zip.comment.length - ZIP_END_BYTES;
   if (starts[0] === 0 && entries.every(leavesNoGap) && endsList(reader, listStart, Number(zip.readEntryCursor), endAt))
     return entries;
   // Nothing is read, since entries that overlap make a bomb.

@@ -211,6 +211,11 @@ describe('zip', () => {
     expect(await problemOf(zipOf(entries))).toMatch(problem);
   });
 
+  test('is refused behind other bytes, where tools would still find it', async () => {
+    for (const stub of ['x', '#'.repeat(5000)])
+      expect(await problemOf(Buffer.concat([Buffer.from(stub), zipOf([['a', '1']])]))).toMatch(/ends as a zip/);
+  });
+
   test('gives no file that fails its checksum, since that would look altered', async () => {
     const bytes = zipOf([[{ name: 'a', stored: true }, 'deny']]);
     bytes.write('D', bytes.indexOf('deny'));

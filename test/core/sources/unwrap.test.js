@@ -69,12 +69,18 @@ describe('a Docker log', () => {
     expect(await textOf(jsonLines(lines))).toBe('\nx\n\nabc\n\n\nend');
   });
 
+  test('is read behind a remark, and with the members that a shipper adds', async () => {
+    const shipped = { kubernetes: { pod: 'a' }, ...line('a\n') };
+    expect(await textOf(`# exported\n${jsonLines([shipped])}`)).toBe('# exported\na\n');
+  });
+
   test('is not joined where Docker lost a character', async () => {
     expect(await textOf(jsonLines([line('a\ufffd'), line('\ufffdb\n')]))).toBe('a\ufffd\n\ufffdb\n');
   });
 
   test.each([
-    ['has another member', jsonLines([line('a\n', 'stdout', { payload: {} })])],
+    ['has a signature too', jsonLines([line('a\n', 'stdout', { signature: {} })])],
+    ['has a receipt in a label', jsonLines([line('a\n', 'stdout', { attrs: { r: '{"sig":"1"}' } })])],
     ['has two logs', jsonLines([line('a\n')]).replace('{', '{"log":"hidden",')],
     ['is cut short', '{"log":"{\\"payload'],
   ])('keeps a line that %s as it is', async (_, odd) => {
