@@ -14,7 +14,7 @@ const LAYERS = [
   ['intake'],
   ['inspection'],
   ['timeline'],
-  ['match', 'report', 'editing'],
+  ['match', 'report', 'editing', 'denials'],
 ];
 
 const NETWORK = {
@@ -95,7 +95,10 @@ export default defineConfig(
       laterThan(index),
     ),
   ),
-  { files: ['src/core/{formats,traces}/index.ts'], rules: { '@typescript-eslint/no-restricted-imports': 'off' } },
+  {
+    files: ['src/core/{formats,traces}/index.ts', 'src/core/traces/denialCue.ts'],
+    rules: { '@typescript-eslint/no-restricted-imports': 'off' },
+  },
   barImports(['webview/**'], EDITOR, {
     regex: '/src/(?!protocol$|peer$|core/(time|text/visible)$)',
     allowTypeImports: true,

@@ -37,7 +37,11 @@ export function listRecords(files: readonly { file: EvidenceFile; role: FileRole
         if (reading.kind === 'trace') {
           const { source, facts, offsets } = reading;
           facts.forEach((fact, at) =>
-            listed.facts.push({ source, fact, origin: { file, start, end, hash, offset: offsets?.[at] } }),
+            listed.facts.push({
+              source: Array.isArray(source) ? (source[at] as string) : source,
+              fact,
+              origin: { file, start, end, hash, offset: offsets?.[at] },
+            }),
           );
         } else if (reading.kind === 'disclosures') {
           for (const disclosure of reading.disclosures)

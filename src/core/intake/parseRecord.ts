@@ -10,6 +10,7 @@ import type { Span } from '../sources/scan';
 import type { Reader } from '../sources/source';
 import { formatCount } from '../text/visible';
 import { TRACE_SOURCES } from '../traces';
+import { findPrinted } from '../traces/findPrinted';
 import { hasMarker, startsAsJson } from './quickTests';
 import { hasSignatureMember, hasSignatureValue } from './signatureMembers';
 
@@ -107,11 +108,18 @@ function withinLimit(content: Content): Content {
 }
 
 function readText(text: string, syntax: Part['syntax']): Content {
-  if (syntax === 'stream' && hasSignatureValue(text)) return unread('receipt', SEEMS_SIGNED);
-  for (const { id: source, stream, readPasted } of TRACE_SOURCES) {
-    const pasted = syntax === 'pasted' ? (readPasted?.(text) ?? []) : [];
-    if (pasted.length > 0) return { kind: 'trace', source, facts: pasted };
-    const frames = syntax === 'stream' && stream?.detect(text.slice(0, SCRATCH.length)) ? stream.read(text) : undefined;
+  if (syntax === 'pasted') {
+    const passages = findPrinted(text);
+    return {
+      kind: 'trace',
+      source: passages.map(({ source }) => source.id),
+      facts: passages.map(({ fact }) => fact),
+      offsets: passages.map(({ start }) => start),
+    };
+  }
+  if (hasSignatureValue(text)) return unread('receipt', SEEMS_SIGNED);
+  for (const { id: source, stream } of TRACE_SOURCES) {
+    const frames = stream?.detect(text.slice(0, SCRATCH.length)) ? stream.read(text) : undefined;
     if (frames)
       return {
         kind: 'trace',

@@ -33,7 +33,8 @@ export type Resemblance = 'receipt' | 'damaged' | 'error' | 'json' | 'text';
 
 /** What a record is, where that is not a receipt. */
 export type NonReceipt =
-  | { kind: 'trace'; source: string; facts: unknown[]; offsets?: number[] }
+  /** A program's output can hold the messages of several sources, and then names one for each fact. */
+  | { kind: 'trace'; source: string | string[]; facts: unknown[]; offsets?: number[] }
   | { kind: 'disclosures'; disclosures: Disclosure[] }
   | { kind: 'unread'; check: Check; resembles: Resemblance };
 

@@ -1,5 +1,6 @@
 import type { Json } from '../json/value';
 import type { Activity } from './calls';
+import type { Printed } from './printed';
 
 /** All that the core knows of a source of unsigned traces. Its facts are plain data, since they cross threads. */
 export interface TraceSource<Fact = unknown> {
@@ -9,7 +10,7 @@ export interface TraceSource<Fact = unknown> {
   read?(record: Json): Fact[] | undefined;
   /** For exports that are not JSON. `detect` is given the start of a file. */
   stream?: { detect(head: string): boolean; read(text: string): { fact: Fact; offset: number }[] };
-  /** Text that the user selected. */
-  readPasted?(text: string): Fact[];
+  /** Its messages about stopped calls, anywhere in a program's output. Add their fixed words to denialCue.ts. */
+  readPrinted?(text: string): Printed<Fact>[];
   join<Origin>(facts: { fact: Fact; origin: Origin }[]): Activity<Origin>[];
 }

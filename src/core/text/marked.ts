@@ -3,6 +3,7 @@ import { jsonOfBody, leavesOf, type IsRedacted } from './leaves';
 import { marksInLeaf, marksInText, totalOf, type Marks } from './markCounts';
 import { findPlaceholders, type Placeholder } from './placeholders';
 import { findTags, parseQuote } from './quote';
+import { withoutSecrets } from './secrets';
 import { escapeOf, HIDDEN, plural, startOf, visible } from './visible';
 
 export type { IsRedacted, Marks };
@@ -33,7 +34,7 @@ const SHOWN_FIELDS = 400;
 
 export function markText(text: string, limit = SHOWN_CHARACTERS): MarkedText {
   const quote = parseQuote(text);
-  const whole = quote?.body ?? text;
+  const whole = withoutSecrets(quote?.body ?? text);
   const body = startOf(whole, limit);
   const pieces: Piece[] = [];
   let done = 0;

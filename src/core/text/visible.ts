@@ -1,3 +1,5 @@
+import { withoutSecrets } from './secrets';
+
 /** Characters that move, hide or restyle text, in a terminal or on a page. */
 export const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
@@ -20,7 +22,9 @@ export function visible(text: string, limit = Infinity): string {
 
 /** A value from the evidence, for use inside one of our sentences. */
 export function cite(value: unknown, limit = 100): string {
-  return typeof value === 'string' ? `“${visible(value, limit)}”` : visible(JSON.stringify(value) ?? 'nothing', limit);
+  return typeof value === 'string'
+    ? `“${visible(withoutSecrets(value), limit)}”`
+    : visible(JSON.stringify(value) ?? 'nothing', limit);
 }
 
 /** `Intl` takes longer to start than a receipt takes to verify. */

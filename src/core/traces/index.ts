@@ -1,5 +1,6 @@
 import type { TraceSource } from '../model/traceSource';
 import { cortex } from './cortex';
+import { protectMcp } from './protectMcp';
 
-/** The only place that names a source of traces. */
-export const TRACE_SOURCES: readonly TraceSource[] = [cortex];
+/** With denialCue.ts, the only place that names a source of traces. */
+export const TRACE_SOURCES: readonly TraceSource[] = [cortex, protectMcp];

@@ -27,7 +27,7 @@ export function toEntries(
     const verdict = verdicts[at] as Verdict;
     // A spoilt copy of a receipt has the same signed bytes, and must not take the good one's id.
     const isBest = best.get(contentOf(record)) === VERDICTS.indexOf(verdict);
-    const ownId = `r${contentOf(record).slice(0, ID_DIGITS)}${isBest ? '' : `-${verdict}`}`;
+    const ownId = idOfContent(contentOf(record)) + (isBest ? '' : `-${verdict}`);
     const first = byId.get(ownId);
     const copyOf = first && summary && isSameReceipt(first, record) ? first : undefined;
     const id = first && !copyOf ? `${ownId}-${position}` : ownId;
@@ -54,6 +54,11 @@ export function toEntries(
     if (!first) byId.set(id, entry);
     return entry;
   });
+}
+
+/** The id that a receipt with this identity has in any evidence. */
+export function idOfContent(identity: string): string {
+  return `r${identity.slice(0, ID_DIGITS)}`;
 }
 
 function contentOf({ summary, hash = '' }: EvidenceRecord): string {

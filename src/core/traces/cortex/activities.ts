@@ -1,5 +1,5 @@
 import type { Activity } from '../../model/calls';
-import { groupBy, uniqueBy } from '../../collections';
+import { groupBy } from '../../collections';
 import { markText } from '../../text/marked';
 import { answerOf, FLAGS, reasonOf } from './explain/answers';
 import { adviceOf } from './explain/callAdvice';
@@ -40,10 +40,7 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
   const all = facts.map(({ fact }) => fact);
   const evidence = sortByRun(all);
   const listed = findListedScans(evidence.pages, evidence.scans);
-  const pasted = uniqueBy(
-    all.filter((fact) => fact.kind === 'pasted'),
-    ({ text }) => text,
-  );
+  const pasted = all.filter((fact) => fact.kind === 'pasted');
   const stories: { run?: JoinedRun; entries: ActivityDraft[] }[] = [
     ...evidence.runs.map((run) => ({ run, entries: entriesOf(run, listed.get(run.id ?? '')) })),
     { entries: strayAuditEntries(evidence) },
@@ -204,5 +201,5 @@ function pastedEntry(source: PastedFact): ActivityDraft {
   const claim = readClaim(error);
   if (held) Object.assign(claim, { kind: 'approval', detail: held.note ?? '' });
   else if (isBare && sentinelOf(error)) claim.kind = 'unavailable';
-  return { ...callEntry('', { tool: held?.tool ?? 'Selected text', source, claim, scans: [] }), result: text };
+  return { ...callEntry('', { tool: held?.tool ?? '', source, claim, scans: [] }), result: text };
 }

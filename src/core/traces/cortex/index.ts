@@ -1,7 +1,7 @@
 import type { TraceSource } from '../../model/traceSource';
 import { joinRuns } from './activities';
 import type { CortexFact } from './facts';
-import { readPasted } from './read/pasted';
+import { readPrinted } from './read/pasted';
 import { readCortex } from './read/record';
 import { looksLikeStream, readStream } from './read/stream';
 
@@ -10,6 +10,6 @@ export const cortex: TraceSource<CortexFact> = {
   markers: ['run_id', 'agent_id', 'tenant_id', 'resource', 'refreshed_at', 'events', 'run', 'resourceSpans'],
   read: readCortex,
   stream: { detect: looksLikeStream, read: readStream },
-  readPasted,
+  readPrinted,
   join: joinRuns,
 };

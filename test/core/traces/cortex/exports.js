@@ -1,6 +1,6 @@
 import { joinRuns } from '../../../../src/core/traces/cortex/activities';
 import { readCortex } from '../../../../src/core/traces/cortex/read/record';
-import { readPasted } from '../../../../src/core/traces/cortex/read/pasted';
+import { readPrinted } from '../../../../src/core/traces/cortex/read/pasted';
 import { readStream } from '../../../../src/core/traces/cortex/read/stream';
 import { parseJson } from '../../../../src/core/json/parse';
 import { plainText } from '../../../../src/core/text/marked';
@@ -32,7 +32,7 @@ export const joinFacts = (facts) => joinRuns(facts.map((fact) => ({ fact, origin
 export const open = (...inputs) =>
   joinRuns(inputs.flatMap((origin) => factsOf(origin).map((fact) => ({ fact, origin }))));
 export const callsOf = (...inputs) => open(...inputs).filter(({ kind }) => kind === 'call');
-export const paste = (text) => joinFacts(readPasted(text));
+export const paste = (text) => joinFacts(readPrinted(text).map(({ fact }) => fact));
 export const summary = ({ outcome, basis }) => `${outcome} ${basis}`;
 
 export function stageOf(activity, title) {

@@ -34,7 +34,7 @@ test('any JSON and any selection can be explained', () => {
     fc.property(fc.jsonValue(), fc.array(fc.oneof(pieces, fc.string({ unit: 'binary' }))), (value, parts) => {
       expect(readCortex(value)).toBeUndefined();
       const activities = paste(parts.join(''));
-      expect(activities).toHaveLength(1);
+      expect(activities).not.toEqual([]);
       expectSafe(activities);
     }),
   );

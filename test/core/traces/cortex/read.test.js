@@ -82,7 +82,6 @@ describe('pasted text', () => {
     ['logfmt', `level=warn err=${JSON.stringify(ERROR)} tool=deploy`],
     ['a JSON log line', JSON.stringify({ level: 'warn', error: ERROR, tool: 'deploy' })],
     ['a quote without its end', result.slice(0, -10)],
-    ['a whole row', JSON.stringify(row(0, result))],
   ])('finds the block in %s', (_, text) => {
     const activities = paste(text);
     expect(activities).toMatchObject([{ outcome: 'blocked', basis: 'inferred' }]);

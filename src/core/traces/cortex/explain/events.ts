@@ -139,7 +139,7 @@ export function auditScanEvent({ id, source, rule, reason, error }: AuditScan): 
 export function unknownTextEvent(source: PastedFact): ActivityDraft {
   const clause = source.isQuoted
     ? 'this is quoted text with no denial in it: Shield quotes what tools return, even when it is harmless'
-    : 'this is not a text that Cortex or Shield writes, though a host can deny a call in any words';
+    : 'no denial by protect-mcp, Cortex or Shield was found in this text, though a host can deny a call in any words';
   const title = source.isQuoted ? 'Quoted text' : 'Unrecognised text';
   const heading = { key: 'text', source, title, clause, result: source.text, basis: 'inferred' } as const;
   return runEvent(heading, () => ({ advice: [{ wants: 'detail' }, { wants: 'scans' }] }));

@@ -1,76 +1,92 @@
-import { stripVTControlCharacters } from 'node:util';
-import { tryParseJson } from '../../../json/parse';
+import { uniqueBy } from '../../../collections';
+import type { Printed } from '../../../model/printed';
+import { anyOf, ESCAPE_LEVELS, linesWith, unescapeOnce, untilClosingQuote } from '../../../text/logLines';
 import { parseQuote } from '../../../text/quote';
-import type { CortexFact, PastedFact } from '../facts';
-import { CHECKPOINT_REASON, OPENINGS, payloadError, SENTINELS } from '../messages';
-import { readCortex } from './record';
-import { looksLikeStream, readStream } from './stream';
+import { COMMON_OPENINGS, ERROR_CUES } from '../errorCues';
+import type { PastedFact } from '../facts';
+import { payloadError, readClaim } from '../messages';
 
-const SEARCHED_CHARACTERS = 200_000;
-const ESCAPE_LEVELS = 3;
-const MARKERS = [...OPENINGS, CHECKPOINT_REASON, ...Object.values(SENTINELS)];
+type Found = Printed<PastedFact>;
 
-/** One result or error string, as selected in an editor or a terminal log. There is always something to explain. */
-export function readPasted(text: string): CortexFact[] {
-  const exported = looksLikeStream(text.slice(0, 4096))
-    ? readStream(text).map(({ fact }) => fact)
-    : readCortex(tryParseJson(text)?.value ?? null);
-  if (exported?.some(explainsItself)) return exported;
-
-  const plain = stripVTControlCharacters(text.slice(0, SEARCHED_CHARACTERS)).replace(/\r\n?/g, '\n').trim();
-  const levels = [plain];
-  while (levels.length <= ESCAPE_LEVELS) levels.push(unescapeOnce(levels.at(-1) ?? ''));
-  const fact = firstOf(levels, findQuote) ?? firstOf(levels, findPayload) ?? findMarker(levels.at(-1) ?? '');
-  return [fact ?? { kind: 'pasted', text: plain, isQuoted: false }];
-}
-
-function explainsItself(fact: CortexFact): boolean {
-  if (fact.kind === 'scan') return fact.direction === 'tool_call' || fact.decision === 'block';
-  return fact.kind === 'row' || fact.kind === 'run' || fact.kind === 'attempt';
-}
-
-function firstOf(levels: string[], find: (text: string) => PastedFact | undefined): PastedFact | undefined {
-  return levels.map(find).find(Boolean);
-}
-
-/** A selection can start or end anywhere, so this undoes JSON's escapes without needing a whole string. */
-function unescapeOnce(text: string): string {
-  return text.replace(/\\(?:u[\da-fA-F]{4}|["\\nrt])/g, (escape) => JSON.parse(`"${escape}"`) as string);
-}
-
-const HEADER = /<untrusted_content source="([a-z0-9_.-]{1,100})">[ \t]*\r?\n/;
+const SHOWN_CHARACTERS = 200_000;
+const HEADER = /<untrusted_content source="([a-z0-9_.-]{1,100})">[ \t]*\r?\n/g;
 const CLOSING_TAG = '</untrusted_content>';
+const PAYLOAD = /\{\s*"error"\s*:\s*"[^"\\\n]*(?:\\.[^"\\\n]*)*"\s*\}/g;
 
-function findQuote(text: string): PastedFact | undefined {
-  const header = HEADER.exec(text);
-  const end = header ? text.indexOf(CLOSING_TAG, header.index) : -1;
-  if (!header || end < 0) return undefined;
-  const lines = text.slice(header.index + header[0].length, end).split(/\r?\n/);
+const OWN_ERROR = anyOf(ERROR_CUES.filter((cue) => !COMMON_OPENINGS.includes(cue)));
+/** “git push: rejected by remote: …” is not Cortex's. Such words count only where they open a line or a string. */
+const COMMON_ERROR = /(?<=^|["'`])(?:rejected by [^:\n]{1,200}: |unknown tool ")/;
+const CUE = anyOf([...ERROR_CUES, 'untrusted_content', '"error']);
+
+/** The results and errors in a text. Where there is none, the text itself is explained as unrecognised. */
+export function readPrinted(text: string): Found[] {
+  const found = search(text, 0);
+  const shown = text.slice(0, SHOWN_CHARACTERS).trim();
+  return found.length > 0 ? found : [foundAs({ text: shown, isQuoted: false }, true, 0, text.length)];
+}
+
+function foundAs(fact: Omit<PastedFact, 'kind'>, isDoubtful: boolean, start = 0, end = 0): Found {
+  return { fact: { kind: 'pasted', ...fact }, text: fact.text, isDoubtful, start, end };
+}
+
+/** A quote spans lines, so quotes are taken first, and the text between them line by line. */
+function search(text: string, level: number): Found[] {
+  const found: Found[] = [];
+  const searchLines = (from: number, to: number): void => {
+    for (const { line, start, end } of linesWith(text.slice(from, to), CUE)) {
+      // A log line can hold one error twice, as its message and in its stack.
+      for (const one of uniqueBy(searchLine(line, level), ({ fact }) => fact.error ?? fact.text))
+        found.push({ ...one, start: from + start, end: from + end });
+    }
+  };
+  let done = 0;
+  for (let closing; (closing = text.indexOf(CLOSING_TAG, done)) >= 0;) {
+    const header = [...text.slice(done, closing).matchAll(HEADER)].at(-1);
+    const lineFeed = header ? closing : text.indexOf('\n', closing);
+    const end = header ? closing + CLOSING_TAG.length : lineFeed < 0 ? text.length : lineFeed;
+    const start = header ? done + header.index : end;
+    searchLines(done, start);
+    if (header)
+      found.push({ ...readQuote(header[1] ?? '', text.slice(start + header[0].length, closing)), start, end });
+    done = end;
+  }
+  searchLines(done, text.length);
+  return found;
+}
+
+function readQuote(source: string, inside: string): Found {
+  const lines = inside.split(/\r?\n/);
   // What stands before the closing tag is the log's prefix or the terminal's indent. Times differ but keep their width.
   const margin = lines.pop() ?? '';
   const shapeOf = (prefix: string) => prefix.replace(/\d/g, '0');
   const hasMargin = (line: string) => shapeOf(line.slice(0, margin.length)) === marginShape;
   const marginShape = shapeOf(margin);
   const body = lines.map((line) => (hasMargin(line) ? line.slice(margin.length) : line)).join('\n');
-  const quote = `<untrusted_content source="${header[1]}">\n${body}\n${CLOSING_TAG}`;
-  const error = header[1] === 'tool_error' ? body.trim() : payloadError(body.trim());
-  return { kind: 'pasted', text: quote, error, isQuoted: parseQuote(quote) !== undefined };
+  const text = `<untrusted_content source="${source}">\n${body}\n${CLOSING_TAG}`;
+  const error = source === 'tool_error' ? body.trim() : payloadError(body.trim());
+  return foundAs({ text, error, isQuoted: parseQuote(text) !== undefined }, error === undefined);
 }
 
-function findPayload(text: string): PastedFact | undefined {
-  const payload = /\{\s*"error"\s*:\s*"(?:[^"\\\n]|\\.)*"\s*\}/.exec(text)?.[0];
-  const error = payloadError(payload);
-  return payload && error !== undefined ? { kind: 'pasted', text: payload, error, isQuoted: false } : undefined;
+function searchLine(line: string, level: number): Found[] {
+  const payloads = [...line.matchAll(PAYLOAD)].flatMap(([payload]) => readPayload(payload) ?? []);
+  if (payloads.some(({ isDoubtful }) => !isDoubtful)) return payloads;
+  const unescaped = level < ESCAPE_LEVELS ? unescapeOnce(line) : line;
+  const errors = unescaped === line ? readBareError(line.trim()) : search(unescaped, level + 1);
+  return errors.some(({ isDoubtful }) => !isDoubtful) || payloads.length === 0 ? errors : payloads;
+}
+
+/** Any program may print `{"error":"…"}`. Outside a quote, only Cortex's words in it make it a denial. */
+function readPayload(text: string): Found | undefined {
+  const error = payloadError(text);
+  return error === undefined ? undefined : foundAs({ text, error, isQuoted: false }, readClaim(error).kind === 'other');
 }
 
 /** The earliest fixed text, up to the end of its line or of the string that holds it. */
-function findMarker(text: string): PastedFact | undefined {
-  const start = Math.min(...MARKERS.map((marker) => text.indexOf(marker)).filter((index) => index >= 0));
-  if (start === Infinity) return undefined;
-  const line = text.slice(start).split('\n', 1)[0] ?? '';
-  const closing = line.startsWith('unknown tool "') ? -1 : line.search(/["'`](?:[,;}\]]|\s+[\w.]+=|\s*$)/);
-  const error = (closing < 0 ? line : line.slice(0, closing)).trimEnd();
-  // These two words open many sentences that are not Cortex's.
-  if (error.startsWith('rejected by ') && !error.includes(': ')) return undefined;
-  return { kind: 'pasted', text: error, error, isQuoted: false };
+function readBareError(line: string): Found[] {
+  const own = OWN_ERROR.exec(line);
+  const opening = own ?? COMMON_ERROR.exec(line);
+  if (!opening) return [];
+  const rest = line.slice(opening.index);
+  const error = /^unknown tool "[^"]*"/.exec(rest)?.[0] ?? untilClosingQuote(rest);
+  return [foundAs({ text: error, error, isQuoted: false }, !own)];
 }
