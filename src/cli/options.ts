@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { readHead } from '../core/bytes';
 import type { Trust } from '../core/inspection/inspector';
+import { labelOf } from '../core/intake/inputs';
 import { readTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
 import { cite, visible } from '../core/text/visible';
@@ -14,6 +15,8 @@ Usage:
 
 Options:
   --keys FILE              Trust the keys in this file. May repeat.
+  --issuer ID              Expect this issuer, and no other. Needed with a directory of many. May repeat.
+  --trust THUMBPRINT       Trust a key that came with the evidence, by its whole thumbprint. May repeat.
   --tsa PEM                Trust this timestamp authority. May repeat.
   --bitcoin-headers FILE   Trust these block headers. May repeat.
   --allow-gaps             The evidence is an excerpt, so holes in a chain do not lower the verdict
@@ -29,6 +32,8 @@ Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input o
 const many = { type: 'string', multiple: true } as const;
 const OPTIONS = {
   keys: many,
+  issuer: many,
+  trust: many,
   tsa: many,
   'bitcoin-headers': many,
   responses: many,
@@ -73,8 +78,20 @@ export function readOptions(args: string[]) {
 }
 
 export function trustOf(options: Options): Trust {
+  const thumbprints = options.trust?.map((text) => {
+    const digest = readHead(text);
+    if (!digest) throw misuse(`--trust takes a whole thumbprint of 64 hex digits, not ${cite(text)}.`);
+    return `sha256:${digest}`;
+  });
+  const keyFiles = (options.keys ?? []).map((path) => ({
+    label: labelOf({ path }),
+    keys: readTrustFile(path, 'keys'),
+  }));
   return {
-    keys: (options.keys ?? []).flatMap((path) => readTrustFile(path, 'keys')),
+    keys: keyFiles.flatMap(({ keys }) => keys),
+    keyFiles,
+    issuers: options.issuer?.map((id) => id.trim()),
+    thumbprints,
     authorities: (options.tsa ?? []).flatMap((path) => readTrustFile(path, 'authorities')),
     headers: (options['bitcoin-headers'] ?? []).flatMap((path) => readTrustFile(path, 'headers')),
   };

@@ -1,7 +1,7 @@
 // Describes what a timeline is made of, with what the latest inspection made of each ingredient.
 import { existsSync } from 'node:fs';
 import type { Inspection } from '../core/inspection/inspector';
-import { labelOf } from '../core/intake/inputs';
+import { distinctLabels } from '../core/intake/labels';
 import type { CheckState } from '../core/model/verdict';
 import { visible } from '../core/text/visible';
 import { ingredientId, type Evidence } from '../ingredients';
@@ -76,15 +76,16 @@ function describeInputs(member: 'inputs' | 'responses', inputs: Input[], inspect
   const nameOf = (input: Input): string => ('path' in input ? input.path : input.name);
   const names = new Set(inputs.map(nameOf));
   const roles = inspection && (member === 'inputs' ? rolesByInput : unmatchedByInput)(inspection, names);
-  return inputs.map((input) => describeInput(member, input, roles?.get(nameOf(input))));
+  const labels = distinctLabels(inputs.map((input) => ({ path: nameOf(input), depth: 1 })));
+  return inputs.map((input, at) => describeInput(member, input, labels[at] ?? '', roles?.get(nameOf(input))));
 }
 
-function describeInput(member: 'inputs' | 'responses', input: Input, roles?: Roles): Ingredient {
+function describeInput(member: 'inputs' | 'responses', input: Input, label: string, roles?: Roles): Ingredient {
   const isOnDisk = 'path' in input;
   return {
     id: ingredientId(member, input),
     kind: member === 'responses' ? 'responses' : roles?.members ? 'folder' : isOnDisk ? 'file' : 'text',
-    label: labelOf(input),
+    label,
     hint: isOnDisk ? visible(input.path, 1000) : 'Text as it stood in an editor. Later edits are not followed.',
     tone: 'neutral',
     ...(member === 'responses' && { role: 'responses' }),

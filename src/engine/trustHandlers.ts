@@ -1,4 +1,4 @@
-import { readAnyTrustFile } from '../core/intake/trustFiles';
+import { readWantedTrust } from '../core/intake/trustFiles';
 import { uniqueBy } from '../core/collections';
 import type { Handlers } from '../peer';
 import type { TrustApi } from '../protocol';
@@ -28,7 +28,7 @@ export function trustHandlers(
       if ('path' in from) {
         const session = from.session === undefined ? undefined : sessionOf(from.session);
         const occasion = { evidence: session?.evidence, inspection: session?.timeline?.inspection };
-        return offers.offer(readAnyTrustFile(from.path), occasion);
+        return offers.offer(readWantedTrust(from.path, from.wanted ?? 'keys'), occasion);
       }
       const session = sessionOf(from.session);
       const { inspection } = await session.finished();
@@ -51,7 +51,7 @@ export function trustHandlers(
       const issuers = nameableIssuers(user.trustFor().keys);
       const labels = issuers.map(({ ids: [id = ''], keys }) => ({
         id,
-        name: (keys[0] as { issuerName?: string }).issuerName,
+        name: keys[0]?.issuerName,
       }));
       return uniqueBy(labels, ({ id }) => id);
     },

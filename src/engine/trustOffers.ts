@@ -37,7 +37,12 @@ export class TrustOffers {
       hasSigned: entry.kind === 'key' ? signed?.has(entry.id) : undefined,
     }));
     const isInSample = evidence !== undefined && sample.isOwnTimeline(evidence);
-    return { offer: this.lastOffer, entries, isInSample, isPartial: false };
+    return {
+      offer: this.lastOffer,
+      entries,
+      isInSample,
+      isPartial: trust.keys.some(({ isFromOnePage }) => isFromOnePage),
+    };
   }
 
   accept(offer: number, ids: readonly string[]): void {

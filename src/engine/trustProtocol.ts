@@ -41,7 +41,7 @@ export interface TrustOffer {
 
 export interface TrustApi {
   /** The keys, timestamp authorities or block headers in a file; without one, the untrusted keys that signed a timeline. */
-  offerTrust(request: { path: string; session?: number } | { session: number }): TrustOffer;
+  offerTrust(request: { path: string; wanted?: 'keys' | 'time'; session?: number } | { session: number }): TrustOffer;
   trust(request: { offer: number; ids: string[] }): void;
   listTrust(request: null): TrustEntry[];
   removeTrust(request: { ids: string[] }): void;

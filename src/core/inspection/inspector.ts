@@ -8,7 +8,7 @@ import { listRecords, type ListedRecords, type SkippedText } from '../intake/lis
 import { rereadReceipt } from '../intake/reread';
 import { checkUnchanged } from '../intake/unchanged';
 import type { PublicKey } from '../keys/key';
-import { Keyring } from '../keys/keyring';
+import { Keyring, type SignerChoices } from '../keys/keyring';
 import type { Activity } from '../model/calls';
 import type { Entry, EvidenceFile, Origin } from '../model/evidence';
 import { unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
@@ -17,6 +17,7 @@ import type { Coverage } from '../responses/coverage';
 import type { Source } from '../sources/source';
 import { TRACE_SOURCES } from '../traces';
 import { toEntries } from '../verify/entries';
+import { noteIdleTrust, notePartialDirectories } from '../verify/expectedSigners';
 import { judge, type Judgement } from '../verify/judge';
 import { BatchScheduler } from './batchScheduler';
 import { cover, markBound } from './boundFiles';
@@ -34,7 +35,7 @@ import { matchFiles, outermostBound } from './matchFiles';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
 
-export interface Trust extends TimeTrust {
+export interface Trust extends TimeTrust, SignerChoices {
   keys: PublicKey[];
 }
 
@@ -101,6 +102,8 @@ export class Inspector {
       ...(await checkUnchanged(collected.all, pace)),
       ...(isEmpty && failures.length === 0 ? [describeEmptiness(roles)] : []),
       ...judgement.checks,
+      ...notePartialDirectories([...keyring.files, ...roles]),
+      ...noteIdleTrust(judgement, keyring),
       ...checkResponses(coverage),
       ...describeUnreadResponses(collected, matches),
       ...noteUnchecked(isEmpty ? [] : coverage.unclaimed, skipped),
@@ -145,12 +148,13 @@ export class Inspector {
   /** Parses every record and tries its signature, on the pool if there are many. */
   private async readRecords(
     { files, carried }: Collected,
-    { keys: trusted, ...time }: Trust,
+    { keys: trusted, authorities, headers, ...choices }: Trust,
     pace: Pace,
     { signal, onProgress }: Watching,
   ) {
     const keys = { trusted, carried };
-    const keyring = new Keyring(keys);
+    const keyring = new Keyring({ ...keys, ...choices });
+    const time = { authorities, headers };
     const timeId = sha256Hex(JSON.stringify(time)).slice(0, 16);
     const now = Date.now();
     const scheduler = new BatchScheduler({ keyring, time, timeId, now });

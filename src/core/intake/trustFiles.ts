@@ -16,27 +16,30 @@ const READERS = {
   headers: (source: Source) => readBlockHeaders(readText(source)),
 };
 
-export function readTrustFile<Kind extends keyof Trust>(path: string, kind: Kind): Trust[Kind] {
-  return naming(path, (source) => READERS[kind](source) as Trust[Kind]);
+type TrustKind = keyof typeof READERS;
+
+const ACCEPTED: Record<TrustKind, string> = {
+  keys: 'A key file is a JWK Set, one JWK, a pack with its keys, or a public key in PEM, base64 or hex.',
+  authorities: 'A timestamp authority is given by its certificate or public key, in PEM or DER.',
+  headers: 'Block headers are JSON, as { "HEIGHT": { "hash", "merkle_root", "time" } }.',
+};
+
+export function readTrustFile<Kind extends TrustKind>(path: string, kind: Kind): Trust[Kind] {
+  const source = naming(path, '', () => sourceOf({ path }));
+  return naming(path, ` ${ACCEPTED[kind]}`, () => READERS[kind](source) as Trust[Kind]);
 }
 
-/** Tells keys, certificates and block headers apart by their content. */
-export function readAnyTrustFile(path: string): Trust {
-  const head = asciiOf(naming(path, headOf));
-  const isCertificate = head.includes('-----BEGIN CERTIFICATE') || head.startsWith('\x30\x82');
-  const kind =
-    /"merkle_root"/.test(head) && !/"receipts"/.test(head)
-      ? 'headers'
-      : isCertificate && !/^\W*\{/.test(head)
-        ? 'authorities'
-        : 'keys';
+/** The user says whether keys or a source of time are wanted, since a bare public key could be either. */
+export function readWantedTrust(path: string, wanted: 'keys' | 'time'): Trust {
+  const isHeaders = (): boolean => /"merkle_?root"/.test(asciiOf(naming(path, '', () => headOf(sourceOf({ path })))));
+  const kind = wanted === 'keys' ? 'keys' : isHeaders() ? 'headers' : 'authorities';
   return { keys: [], authorities: [], headers: [], [kind]: readTrustFile(path, kind) };
 }
 
-function naming<T>(path: string, read: (source: Source) => T): T {
+function naming<T>(path: string, advice: string, read: () => T): T {
   try {
-    return read(sourceOf({ path }));
+    return read();
   } catch (error) {
-    throw new InputError(`${labelOf({ path })} cannot be trusted: ${causeOf(error)}.`);
+    throw new InputError(`${labelOf({ path })} cannot be trusted: ${causeOf(error)}.${advice}`);
   }
 }

@@ -1,5 +1,5 @@
 import { sha256Hex } from '../bytes';
-import { visible } from '../text/visible';
+import { cite, visible } from '../text/visible';
 
 export const ALGORITHMS = {
   'ML-DSA-65': { keyBytes: 1952, signatureBytes: 3309 },
@@ -32,6 +32,10 @@ export interface KeyDetails {
   revocationReason?: string;
   validFrom?: string;
   validUntil?: string;
+  /** Its file is one page of a longer directory. */
+  isFromOnePage?: boolean;
+  /** What the user calls its issuer. Only a trusted key has this, and no key file gives it. */
+  issuerName?: string;
 }
 
 export interface PublicKey extends KeyDetails {
@@ -94,5 +98,6 @@ export function sameId(a: string | undefined, b: string | undefined): boolean {
 }
 
 export function ownerOf(key: PublicKey): string {
-  return visible(key.issuer ?? key.organization ?? key.kid ?? `unnamed key ${key.thumbprint.slice(7, 19)}`, 80);
+  const id = visible(key.issuer ?? key.organization ?? key.kid ?? `unnamed key ${key.thumbprint.slice(7, 19)}`, 80);
+  return key.issuerName ? `${cite(key.issuerName, 80)} ${id}` : id;
 }

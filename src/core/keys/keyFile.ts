@@ -12,6 +12,8 @@ export interface KeyFileLayout {
   /** Where its containers list their keys. */
   listIn?(members: JsonObject): Json | undefined;
   needsStatus?(entry: JsonObject): boolean;
+  /** Whether a key set that lists this many keys is one page of a longer directory. */
+  isOnePage?(members: JsonObject, listed: number): boolean;
   /** For a key file that is not JSON. */
   readText?(text: string): Uint8Array | undefined;
 }
@@ -48,7 +50,10 @@ export function keysIn(value: Json | undefined, layouts: Layouts): PublicKey[] {
   const members = membersOf(value);
   const listed = Array.isArray(value) ? value : (members.keys ?? keysListedIn(members, layouts));
   const entries = listed === undefined ? [value] : itemsOf(listed);
-  return entries.filter(isObject).flatMap((entry) => readKey(entry, layouts) ?? []);
+  const keys = entries.filter(isObject).flatMap((entry) => readKey(entry, layouts) ?? []);
+  const isFromOnePage =
+    Array.isArray(members.keys) && layouts.some(({ isOnePage }) => isOnePage?.(members, entries.length));
+  return isFromOnePage ? keys.map((key) => ({ ...key, isFromOnePage })) : keys;
 }
 
 export function keysListedIn(members: JsonObject, layouts: Layouts): Json | undefined {

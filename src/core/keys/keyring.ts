@@ -1,4 +1,5 @@
 import { getOrAdd, groupBy, uniqueBy } from '../collections';
+import { groupByIssuer, plainId } from './issuers';
 import { ALGORITHM_NAMES, isWithdrawn, ownKid, recordId, type Algorithm, type PublicKey } from './key';
 
 /** Who a receipt says signed it. Only `kid` and `algorithm` may lie outside the signed bytes. */
@@ -19,7 +20,22 @@ export interface SignerClaim {
   fingerprint?: string;
 }
 
-export interface KeyLists {
+export interface TrustedKeyFile {
+  label: string;
+  keys: PublicKey[];
+}
+
+/** What the user said of signers for one run, beyond trusting keys. */
+export interface SignerChoices {
+  /** The files that the trusted keys came from. */
+  keyFiles?: TrustedKeyFile[];
+  /** The only issuers that are expected, each by any of its ids. */
+  issuers?: string[];
+  /** Of keys that are trusted if they come with the evidence. */
+  thumbprints?: string[];
+}
+
+export interface KeyLists extends SignerChoices {
   trusted: PublicKey[];
   /** From the evidence, or from a key file beside it. */
   carried: PublicKey[];
@@ -100,8 +116,20 @@ function namesOf(key: PublicKey): [Name, string | undefined][] {
 export class Keyring {
   readonly trusted: KeyIndex;
   readonly carried: KeyIndex;
+  readonly files: readonly TrustedKeyFile[];
+  /** Every id of the issuers that the user named. Only trusted keys can say that two ids are one issuer. */
+  readonly issuers: ReadonlySet<string>;
+  readonly thumbprints: ReadonlySet<string>;
 
-  constructor({ trusted, carried }: KeyLists) {
+  constructor({ trusted, carried, keyFiles = [], issuers = [], thumbprints }: KeyLists) {
+    const named = issuers.map(plainId);
+    const known = named.length > 0 ? groupByIssuer(trusted) : [];
+    this.issuers = new Set([
+      ...named,
+      ...known.flatMap(({ ids }) => (ids.some((id) => named.includes(id)) ? ids : [])),
+    ]);
+    this.files = keyFiles;
+    this.thumbprints = new Set(thumbprints);
     this.trusted = new KeyIndex(uniqueBy(trusted, recordId), TRIED.trusted);
     // Counted apart, so that harmless descriptions cannot crowd out a revocation.
     const described = groupBy(uniqueBy(carried, recordId), (key) => `${key.fingerprint} ${isWithdrawn(key)}`);
@@ -123,7 +151,8 @@ export class Keyring {
   }
 
   trusts(fingerprint: string): boolean {
-    return this.trusted.recordsOf(fingerprint).length > 0;
+    const [carried] = this.carried.recordsOf(fingerprint);
+    return this.trusted.recordsOf(fingerprint).length > 0 || this.thumbprints.has(carried?.thumbprint ?? '');
   }
 
   /** The one trusted key that goes by this `kid`, if there is just one. */

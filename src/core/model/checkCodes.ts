@@ -12,6 +12,7 @@ export const CHECK_CODES = {
   signed_bytes: { title: 'Signed bytes', advice: 'Ask for an export that holds the bytes that were signed.' },
   signature: { title: 'Signature', advice: ASK_FOR_EXPORT },
   key_trust: { title: 'Trust in the key', advice: GET_KEYS },
+  key_files: { title: 'Key files', advice: GET_KEYS },
   key_thumbprint: { title: 'Key thumbprint', advice: ASK_ISSUER },
   key_issuer: { title: 'Issuer', advice: GET_KEYS },
   key_agent: { title: 'Agent', advice: GET_KEYS },

@@ -17,6 +17,7 @@ import { checkHeads, walkChains, type Chain } from './chains';
 import { judgeContainers, revokedNamesIn, type JudgedContainer } from './containers';
 import { matchDisclosures } from './disclosures';
 import { toEntries } from './entries';
+import { checkIssuerIsNamed } from './expectedSigners';
 import { mayBeAnyReceipt, type Hole } from './holes';
 import { checkKeyStatus } from './keyStatus';
 import { allowForRotation } from './rotation';
@@ -87,12 +88,17 @@ function withSigners(
   revoked: ReadonlySet<string>,
 ): EvidenceRecord[] {
   const signers = judgeSigners(new Set(records.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
+  const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
   return records.map((record) => {
     const { attempt, issuedAt, provenTime } = record.summary ?? {};
     const signer = attempt && signers.get(attempt);
     const proven = provenTime && provenTime.time + (provenTime.margin ?? 0);
     return signer
-      ? { ...record, signer, checks: checkKeyStatus(signer, { claimed: issuedAt, proven }, revoked) }
+      ? {
+          ...record,
+          signer,
+          checks: checkKeyStatus(signer, { claimed: issuedAt, proven }, revoked).concat(unnamed.get(signer) ?? []),
+        }
       : record;
   });
 }

@@ -4,6 +4,7 @@ import type { Keyring, SignerClaim } from '../keys/keyring';
 import { cite, visible } from '../text/visible';
 import { fail, isProblem, note, pass, unchecked, verdictOf, type Check, type Verdict } from '../model/verdict';
 import type { Attempt } from './attempt';
+import { checkExpected } from './expectedSigners';
 
 /** What an attempt amounts to, given whom the user trusts. */
 export interface Signer {
@@ -49,10 +50,11 @@ function recordsOf(fingerprint: string, { claim, embedded }: Attempt, keyring: K
   const trusted = keyring.trusted.recordsOf(fingerprint);
   const listed = keyring.carried.recordsOf(fingerprint);
   if (trusted.length > 0) return { isTrusted: true, deciding: trusted, others: listed };
-  if (listed.length > 0 || !embedded) return { isTrusted: false, deciding: listed, others: [] };
+  if (listed.length > 0 || !embedded) return { isTrusted: keyring.trusts(fingerprint), deciding: listed, others: [] };
   // A key inside a receipt has no description but the receipt's own.
   const described = formatNamed(claim.format).describeEmbeddedKey(claim);
-  return { isTrusted: false, deciding: [{ ...embedded, ...described }], others: [] };
+  const isTrusted = embedded.fingerprint === fingerprint && keyring.thumbprints.has(embedded.thumbprint);
+  return { isTrusted, deciding: [{ ...embedded, ...described }], others: [] };
 }
 
 export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring): Signer {
@@ -67,7 +69,9 @@ export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring):
   const best = options.find(({ checks }) => !checks.some(isProblem)) ?? options[0];
   const checks = [
     overOtherBytes ?? pass('signature', `The ${claim.algorithm} signature holds.`),
-    isTrusted ? TRUSTED : (checkImpostor(claim, records.deciding, keyring) ?? CARRIED),
+    (isTrusted ? undefined : checkImpostor(claim, records.deciding, keyring)) ??
+      checkExpected(claim, records.deciding, keyring) ??
+      (isTrusted ? TRUSTED : CARRIED),
     ...(best?.checks ?? []),
   ];
   if (embedded !== undefined && embedded?.fingerprint !== heldBy && !claim.fingerprint) {

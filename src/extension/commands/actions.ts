@@ -16,9 +16,8 @@ import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './
 export async function perform(services: Services, action: Action, timeline?: Timeline): Promise<void> {
   const session = timeline?.session;
   const near = folderOf(session?.evidence.inputs ?? []);
-  if (action === 'trustKeys') return trustFromFile(services, 'Trust Keys from a File', near, session);
-  if (action === 'trustTime')
-    return trustFromFile(services, 'Trust a Timestamp Authority or Bitcoin Headers', near, session);
+  if (action === 'trustKeys') return trustFromFile(services, 'keys', near, session);
+  if (action === 'trustTime') return trustFromFile(services, 'time', near, session);
   if (action === 'nameIssuer') return nameIssuer(services);
   if (!session) throw new Error('Open the receipts in Receipt Inspector first.');
 

@@ -9,6 +9,8 @@ import type { Session } from '../session';
 import { openSample } from './sample';
 import { askToTrust, chooseEntries, chooseIssuers, countOf } from './trustDialogs';
 
+const FILE_TITLES = { keys: 'Trust Keys from a File', time: 'Trust a Timestamp Authority or Bitcoin Headers' };
+
 const FILE_WARNING = 'Trust only what you got from its owner, by a route that the evidence did not take.';
 const CARRIED_WARNING =
   'Whoever made this evidence could have made its keys too. ' +
@@ -21,13 +23,13 @@ const PARTIAL_WARNING = 'This file is one page of a longer directory. Trust the 
 
 export async function trustFromFile(
   services: Services,
-  title: string,
+  wanted: keyof typeof FILE_TITLES,
   near?: vscode.Uri,
   session?: Session,
 ): Promise<void> {
-  const [file] = (await vscode.window.showOpenDialog({ title, defaultUri: near })) ?? [];
+  const [file] = (await vscode.window.showOpenDialog({ title: FILE_TITLES[wanted], defaultUri: near })) ?? [];
   if (!file) return;
-  const request = { path: file.fsPath, session: session?.isLive ? session.id : undefined };
+  const request = { path: file.fsPath, wanted, session: session?.isLive ? session.id : undefined };
   const offer = await withProgress('Reading the file', (options) =>
     services.engine.call('offerTrust', request, options),
   );

@@ -31,6 +31,7 @@ export const asqav: ReceiptFormat = {
   containers: [auditPack, merkleBundle],
   keyFiles: {
     listIn: ({ jwks }) => membersOf(jwks).keys,
+    isOnePage: ({ next_offset, total }, listed) => next_offset != null || (typeof total === 'number' && total > listed),
     // Its directory gives every key a status, so one without has lost it.
     needsStatus: (entry) => (entry.issuer_id ?? entry.org_id) != null && (entry.public_key ?? entry.pub) != null,
   },
