@@ -13,9 +13,14 @@ export interface Evidence extends Request {
 
 type Member = keyof Evidence;
 
+/** An input can be megabytes of text, and is named again for every report of progress. */
+const inputHashes = new WeakMap<Input, string>();
+
 /** Names one item of a list, or with no item the whole member. Views pass it back to remove the ingredient. */
 export function ingredientId(member: Member, item?: Input | string): string {
-  return item === undefined ? member : `${member} ${sha256Hex(JSON.stringify(item))}`;
+  if (typeof item !== 'object') return item === undefined ? member : `${member} ${item}`;
+  if (!inputHashes.has(item)) inputHashes.set(item, sha256Hex(JSON.stringify(item)));
+  return `${member} ${inputHashes.get(item)}`;
 }
 
 /** Lists are joined, and of anything else the later value stands. */

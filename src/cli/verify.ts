@@ -17,8 +17,12 @@ import { asLines, banner, MARKS, paint, print } from './terminal';
 const SHOWN = 20;
 
 export async function verify(inspection: Inspection, options: Options): Promise<number> {
+  const given = [
+    options.keys && 'its key file was given with --keys',
+    options.trust && 'its thumbprint was given with --trust',
+  ];
   if (options.report !== undefined)
-    await writeReport(inspection, options.report, 'Trusted: its key file was given with --keys');
+    await writeReport(inspection, options.report, `Trusted: ${given.filter(Boolean).join(', or ')}`);
   const summary = summarise(inspection);
   await print(options.json ? verifyJson(inspection, summary) : asLines(describe(inspection, summary, options)));
   if (inspection.verdict === 'invalid') return 1;
@@ -57,6 +61,7 @@ function* overviewLines(inspection: Inspection, summary: Synopsis): Generator<st
 }
 
 function flagFor({ holes, isExcerpt }: Inspection, { suggested }: Synopsis): string {
+  if (suggested.includes('trustThumbprint')) return ' (--keys FILE or --trust THUMBPRINT)';
   if (suggested.includes('trustKeys')) return ' (--keys FILE)';
   return holes.length > 0 && !isExcerpt && suggested.includes('addFiles') ? ' (--allow-gaps)' : '';
 }

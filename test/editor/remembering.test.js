@@ -5,7 +5,7 @@ import { Chain } from '../../scripts/mint/asqav';
 import { hashOf } from '../../scripts/mint/encoding';
 import { createSigner, keySet } from '../../scripts/mint/keys';
 import { jsonLines } from '../support/scratch.js';
-import { expectCount, expectText, expectVerdict, inspect, press, typeAnswer, useEditor, viewOf } from './steps.js';
+import { expectText, expectVerdict, inspect, press, typeAnswer, useEditor, viewOf } from './steps.js';
 
 const signer = createSigner('remembering');
 const chain = new Chain(signer);
@@ -57,12 +57,15 @@ test('heads, added files and the sample’s trust outlast a closed tab and a rel
   view = await viewOf(editor, 'Sample');
   await press(view, 'trustCarriedKeys');
   expect(await editor.answerDialog(/^Trust$/)).toContain('this timeline only');
-  await expectCount(view.locator('[data-testid="count"][data-verdict="verified"]')).toBe(1);
+  // One of the sample's responses is altered, on purpose.
+  await expectVerdict(view).toBe('incomplete');
+  await press(view.locator('[data-kind="responses"]'), 'removeIngredient');
+  await expectVerdict(view).toBe('verified');
 
   await editor.reload();
 
   view = await viewOf(editor, 'Sample');
-  await expectCount(view.locator('[data-testid="count"][data-verdict="verified"]')).toBe(1);
+  await expectVerdict(view).toBe('verified');
   await remove(view, 'Trust in the sample');
   await expectVerdict(view).toBe('self-consistent');
 

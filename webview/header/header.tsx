@@ -26,7 +26,9 @@ export function Header({ overview, query, onRefine }: Props) {
   const { state, verdict, tone, headline, advice, findings } = overview;
   const look = lookOf(overview);
   const suggested: Action[] = overview.suggested.filter((action) => action !== 'cancel');
-  const problems = findings.filter(isProblem);
+  const problems = findings
+    .filter(isProblem)
+    .map((finding) => (finding.advice === advice ? { ...finding, advice: undefined } : finding));
   const isReadable = state !== 'unreadable';
   const hasResults = state === 'done' || findings.length + overview.signers.length + overview.counts.length > 0;
   return (

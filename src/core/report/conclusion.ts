@@ -56,7 +56,7 @@ export function conclude(inspection: Inspection, receipts: readonly Entry[], key
       headline: `Every check holds, but ${words.charAt(0).toLowerCase()}${words.slice(1)} ${isOne ? 'rests' : 'rest'} on a key that came with the evidence.`,
       advice:
         'Whoever made the file could have made that key. Compare its thumbprint with the one that the issuer publishes, then trust it.',
-      suggested: ['trustCarriedKeys', 'trustKeys'],
+      suggested: ['trustCarriedKeys', 'trustThumbprint', 'trustKeys'],
     };
   }
   if (verdict !== 'unsigned') return describeProblem(inspection, deciding, receipts.length, some);

@@ -41,7 +41,8 @@ export async function trustFromFile(
 export async function trustCarriedKeys(services: Services, session: Session): Promise<void> {
   const offer = await offerCarried(services, session);
   if (offer.entries.length === 0) return void inform('No untrusted key that came with this evidence signed any of it.');
-  await confirm(services, offer, CARRIED_WARNING, session);
+  const entries = offer.isInSample ? offer.entries : await chooseIssuers(offer);
+  if (entries.length > 0) await confirm(services, { ...offer, entries }, CARRIED_WARNING, session);
 }
 
 /** Spares the user comparing 64 digits by eye. */
@@ -115,7 +116,7 @@ async function confirm(services: Services, offer: TrustOffer, warning: string, s
   if (entries.length === 0) {
     if (allowed.length > 0)
       void inform(
-        `You already trust ${allowed.length === 1 ? 'this' : `these ${countOf(allowed)}`}.${idleNote(allowed)}`,
+        `You already trust ${countOf(allowed).replace(/^1 /, 'this ').replace(/^\d/, 'these $&')}.${idleNote(allowed)}`,
       );
     return;
   }

@@ -33,20 +33,21 @@ export async function chooseIssuers({ entries, isPartial }: TrustOffer): Promise
     return { label, description: notes.filter(Boolean).join(' · '), detail, picked: isKnown, keys };
   });
   const chosen = await vscode.window.showQuickPick(items, {
-    title: `This file lists ${plural(issuers.size, 'issuer')}${isPartial ? ', and is one page of a longer directory' : ''}`,
+    title: `These keys are of ${plural(issuers.size, 'issuer')}${isPartial ? ', on one page of a longer directory' : ''}`,
     placeHolder: 'Tick only those whose receipts you expect',
     ...MANY,
   });
   return chosen?.flatMap(({ keys }) => keys) ?? [];
 }
 
-/** Resolves with what the user agreed to trust. More than fit in a dialog are first chosen from a list. */
+/** Resolves with what the user agreed to trust. The user trusts an issuer, so its keys need no ticking one by one. */
 export async function askToTrust(entries: OfferedEntry[], warning: string): Promise<OfferedEntry[]> {
   const narrow = () => chooseEntries(entries, `Choose from ${countOf(entries)}`, 'Tick what to trust');
-  let chosen = entries.length > DIALOG_ENTRIES ? await narrow() : entries;
+  let chosen = entries.length > DIALOG_ENTRIES && entries.some(({ issuer }) => !issuer) ? await narrow() : entries;
   while (chosen.length > 0) {
     const listed = chosen.slice(0, DIALOG_ENTRIES).map(describeOffered);
-    if (chosen.length > listed.length) listed.push(`And ${chosen.length - listed.length} more that you ticked.`);
+    if (chosen.length > listed.length)
+      listed.push(`And ${chosen.length - listed.length} more. “Choose…” lists them all.`);
     const answer = await vscode.window.showWarningMessage(
       `Trust ${countOf(chosen)}?`,
       { modal: true, detail: [...listed, warning].join('\n\n') },

@@ -19,8 +19,9 @@ export class Workbench {
     await retry(() => this.#closeQuickInput());
   }
 
+  /** Unlike the browser's own reload, the command waits until the workbench has saved its tabs. */
   async reload() {
-    await this.page.reload();
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
     await this.waitForExtension();
   }
 
