@@ -7,13 +7,12 @@ export function describeNoDenials(items: readonly Item[], { checks, entries, hol
   const calls = items.filter(({ kind }) => kind === 'call');
   const undecided = calls.filter(({ outcome }) => outcome === undefined || outcome === 'observed').length;
   const isUnread =
-    checks.some(({ state }) => state === 'unchecked' || state === 'fail') ||
-    entries.some(({ summary }) => !summary) ||
-    items.some(({ activity }) => activity?.isPartial);
+    checks.some(({ state }) => state === 'unchecked' || state === 'fail') || entries.some(({ summary }) => !summary);
   const doubts = [
     calls.length === 0 && 'these files record no calls',
     undecided > 0 && `${plural(undecided, 'call has', 'calls have')} no decision that could be read`,
     isUnread && 'not everything could be read and checked',
+    items.some(({ activity }) => activity?.isPartial) && 'these exports may lack calls or decisions',
     holes.length > 0 && 'receipts are missing',
     entries.some(({ verdict }) => verdict === 'invalid') && 'a receipt is invalid',
   ].filter(Boolean);

@@ -1,4 +1,5 @@
 import { getOrAdd } from '../collections';
+import { anyOf, unescapeOnce } from '../text/logLines';
 import type { Item } from './items';
 
 const MOST_WORDS = 16;
@@ -13,14 +14,15 @@ export interface SearchWord {
 
 export function searchWords(search: string | undefined): SearchWord[] {
   return (search?.match(/\S+/g) ?? []).slice(0, MOST_WORDS).map((word) => {
-    const pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+    const pattern = anyOf([word], 'i');
     const has = (text: string | undefined): boolean => text !== undefined && pattern.test(text);
     const known = new Map<string | undefined, boolean>();
     const hasCode = (code: string | undefined): boolean => getOrAdd(known, code, () => has(code));
     const hasId = word.length >= SHORTEST_ID ? has : undefined;
     return {
       isInRow: (item) => mentions(item, has, hasCode) || (hasId !== undefined && mentionsId(item, hasId)),
-      isInText: (text) => has(text) || (text.includes('\\') && has(withoutEscapes(text))),
+      // The user searches for what the view shows, and JSON can spell any character as an escape.
+      isInText: (text) => has(text) || (text.includes('\\') && has(unescapeOnce(text))),
     };
   });
 }
@@ -45,14 +47,9 @@ function mentions(item: Item, has: TextTest, hasCode: TextTest): boolean {
 
 function mentionsId({ id, run, activity, entries }: Item, has: TextTest): boolean {
   return (
-    (!activity && has(id)) ||
+    has(id) ||
     has(run) ||
     activity?.recordIds?.some(has) === true ||
     entries.some(({ summary }) => has(summary?.receiptId) || has(summary?.resultDigest))
   );
-}
-
-/** The user searches for what the view shows, and JSON can spell any character as an escape. */
-function withoutEscapes(text: string): string {
-  return text.replace(/\\(?:u[\da-fA-F]{4}|["\\/])/g, (escape) => JSON.parse(`"${escape}"`) as string);
 }

@@ -4,7 +4,7 @@ import { Timeline } from '../../../src/core/timeline/timeline';
 import { inspect } from '../../support/inspect';
 import { jsonLines } from '../../support/scratch';
 import { altered, keys, receiptsOf, receiptsWith } from '../../support/story';
-import { detail, row, stream } from '../traces/cortex/exports';
+import { detail, row, stream, toolScan } from '../traces/cortex/exports';
 
 const overview = async (files) => overviewOf(new Timeline(await inspect(files, { keys })));
 const receipts = receiptsOf(3);
@@ -20,7 +20,8 @@ test.each([
   ['an unknown decision', [receiptsWith({ decision: 'nope' })], /1 call has no decision/],
   ['a hole', [receipts.toSpliced(1, 1)], /receipts are missing/],
   ['an altered receipt', [altered(receipts[0])], /a receipt is invalid/],
-  ['a damaged row', [detail([row(10, 'ok'), null])], /not everything could be read/],
+  ['a damaged row', [detail([row(10, 'ok'), null])], /may lack calls/],
+  ['scans without their run', [toolScan(1, 'allow')], /may lack calls/],
   ['a run without its calls', [{ id: 'arun_1', run_id: '', state: 'completed' }], /record no calls/],
 ])('%s does not', async (_, files, doubt) => {
   const { noDenials } = await overview(files);

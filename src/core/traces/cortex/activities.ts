@@ -1,8 +1,7 @@
+import { sha256Hex } from '../../bytes';
 import type { Activity } from '../../model/calls';
 import { groupBy } from '../../collections';
-import { markText } from '../../text/marked';
-import { answerOf, FLAGS, reasonOf } from './explain/answers';
-import { adviceOf } from './explain/callAdvice';
+import { callEntry, pastedEntry } from './explain/callDrafts';
 import { endingEvent } from './explain/ending';
 import {
   auditScanEvent,
@@ -13,27 +12,24 @@ import {
   spanEvent,
   stateEvent,
   unreadEvent,
-  unknownTextEvent,
   withheldEvent,
   type ActivityDraft,
 } from './explain/events';
 import { finishAdvice } from './explain/exportAdvice';
-import { searchTermsOf } from './explain/shield';
-import { stagesOf } from './explain/stages';
-import type { CortexFact, PastedFact } from './facts';
+import type { CortexFact } from './exportFacts';
 import { isStopping } from './join/auditLog';
 import { lineUpCalls } from './join/lineUpCalls';
 import { findListedScans, type ListedScans } from './join/scanListings';
 import { sortByRun, type FactsByRun } from './join/sortByRun';
-import { timeOfCall, type JoinedCall, type JoinedRun } from './join/joined';
+import type { JoinedCall, JoinedRun } from './join/joined';
 import { compare, fillKeys, keyOf } from './join/order';
 import { joinScans } from './join/joinScans';
 import { joinSpans } from './join/joinSpans';
-import { openExportsOf } from './join/openExports';
+import { openExportsIn, type OpenExports } from './join/openExports';
 import { findEnding, stopsRun } from './join/runEnding';
 import { markSurroundings } from './join/surroundings';
-import { readClaim, readHeldCalls, runErrorOf, sentinelOf } from './messages';
-import { readOutcome } from './outcome';
+
+const ID_DIGITS = 16;
 
 /** Calls and run-level events in time order. The facts can come from overlapping files, opened in any order. */
 export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Origin }[]): Activity<Origin>[] {
@@ -52,10 +48,11 @@ export function joinRuns<Origin>(facts: readonly { fact: CortexFact; origin: Ori
   const origins = new Map<CortexFact, Origin>();
   for (const { fact, origin } of facts) if (sources.has(fact)) origins.set(fact, origin);
 
+  const openExportsOf = openExportsIn(evidence);
   return stories
     .flatMap(({ run, entries }) => {
       const activities = entries.map((entry) =>
-        toActivity(entry, run, origins.get(recordOf(entry)) as Origin, evidence),
+        toActivity(entry, run, origins.get(recordOf(entry)) as Origin, openExportsOf),
       );
       return fillKeys(activities, ({ time }) => time);
     })
@@ -68,10 +65,11 @@ function toActivity<Origin>(
   entry: ActivityDraft,
   run: JoinedRun | undefined,
   origin: Origin,
-  facts: FactsByRun,
+  openExportsOf: (run: JoinedRun | undefined) => OpenExports,
 ): Activity<Origin> {
   const { key, source, kind, title, time, duration, step, outcome, isStop, basis, reason, flag, result } = entry;
-  const id = `cortex/${run?.id ?? ''}/${key}`;
+  // The key holds text from the exports, and the id goes into reports.
+  const id = sha256Hex(`cortex/${run?.id ?? ''}/${key}`).slice(0, ID_DIGITS);
   const agent = run?.agent ?? ('agent' in source ? source.agent : undefined);
   return {
     id,
@@ -95,7 +93,7 @@ function toActivity<Origin>(
     origin,
     explain() {
       const draft = entry.explain();
-      return { ...draft, ...finishAdvice(draft.advice, openExportsOf(run, facts)) };
+      return { ...draft, ...finishAdvice(draft.advice, openExportsOf(run)) };
     },
   };
 }
@@ -149,38 +147,6 @@ function lastEntry(run: JoinedRun, calls: JoinedCall[]): ActivityDraft[] {
   return record && (record.stepCount ?? Infinity) > lastStep ? [stateEvent(record)] : [];
 }
 
-function callEntry(key: string, call: JoinedCall, run?: JoinedRun): ActivityDraft {
-  const { row, audit, span } = call;
-  const reading = readOutcome(call, run);
-  const about = { call, reading, run };
-  const elapsed = row ? (row.completed ?? NaN) - (row.started ?? NaN) : (span?.ended ?? NaN) - (span?.started ?? NaN);
-  const ids = [row?.id, call.callId ?? span?.callId, call.hold?.checkpoint];
-  const { rules, recordIds } = searchTermsOf([...call.scans, call.resultScan], audit?.scan, ids);
-  return {
-    key,
-    source: call.source,
-    kind: 'call',
-    title: call.tool || 'Unnamed tool',
-    time: timeOfCall(call),
-    duration: elapsed >= 0 ? elapsed : audit?.elapsed,
-    step: call.step,
-    outcome: reading.outcome,
-    basis: reading.basis,
-    reason: reasonOf(about),
-    flag: reading.flag && FLAGS[reading.flag],
-    arguments: call.arguments,
-    result: row?.result,
-    rules,
-    recordIds,
-    explain: () => ({
-      answer: answerOf(about),
-      stages: stagesOf(about),
-      advice: adviceOf(about),
-      passages: row?.error ? [{ title: 'Error column', fields: [{ name: '', value: markText(row.error) }] }] : [],
-    }),
-  };
-}
-
 /** Blocks and failures in the audit log that no call, run or stored scan accounts for. */
 function strayAuditEntries({ audit, runs, scans }: FactsByRun): ActivityDraft[] {
   const placed = new Set(
@@ -189,17 +155,4 @@ function strayAuditEntries({ audit, runs, scans }: FactsByRun): ActivityDraft[] 
   return [...audit.scans.values()]
     .filter((scan) => isStopping(scan) && !placed.has(scan) && !scans.has(scan.id))
     .map(auditScanEvent);
-}
-
-function pastedEntry(source: PastedFact): ActivityDraft {
-  const { text, error } = source;
-  if (error === undefined) return unknownTextEvent(source);
-  // Inside a payload, a run's error is only something that a tool or a host said.
-  const isBare = text === error;
-  if (isBare && runErrorOf(error)) return { ...endingEvent({ source, error, isRecorded: false }), result: text };
-  const [held] = isBare ? readHeldCalls(error) : [];
-  const claim = readClaim(error);
-  if (held) Object.assign(claim, { kind: 'approval', detail: held.note ?? '' });
-  else if (isBare && sentinelOf(error)) claim.kind = 'unavailable';
-  return { ...callEntry('', { tool: held?.tool ?? '', source, claim, scans: [] }), result: text };
 }

@@ -1,8 +1,8 @@
 import type { TraceSource } from '../../model/traceSource';
 import { joinRuns } from './activities';
-import type { CortexFact } from './facts';
+import type { CortexFact } from './exportFacts';
 import { readPrinted } from './read/pasted';
-import { readCortex } from './read/record';
+import { readCortex } from './read/readExport';
 import { looksLikeStream, readStream } from './read/stream';
 
 export const cortex: TraceSource<CortexFact> = {

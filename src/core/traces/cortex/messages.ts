@@ -1,7 +1,7 @@
 import { tryParseJson } from '../../json/parse';
 import { isObject } from '../../json/value';
 import { unquoted } from '../../text/quote';
-import type { HeldCall } from './facts';
+import type { HeldCall } from './exportFacts';
 
 /** The fixed openings of the errors that Cortex and Shield write about one call. */
 const CALL_ERRORS = {

@@ -1,5 +1,5 @@
 import { joinRuns } from '../../../../src/core/traces/cortex/activities';
-import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readCortex } from '../../../../src/core/traces/cortex/read/readExport';
 import { readPrinted } from '../../../../src/core/traces/cortex/read/pasted';
 import { readStream } from '../../../../src/core/traces/cortex/read/stream';
 import { parseJson } from '../../../../src/core/json/parse';

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readCortex } from '../../../../src/core/traces/cortex/read/readExport';
 import { readStream } from '../../../../src/core/traces/cortex/read/stream';
 import { HIDDEN } from '../../../../src/core/text/visible';
 import { hasSamples, sampleJson, sampleText } from '../../../support/samples';
+import { exportSpans } from '../../../../scripts/mint/cortexSpans';
 import { factsOf, joinFacts, paste, SAMPLE_FILES, sentencesOf } from './exports';
 
 const HOSTILE = '\u202e\u001b[2J\n\u200b';
@@ -36,6 +37,31 @@ test('any JSON and any selection can be explained', () => {
       const activities = paste(parts.join(''));
       expect(activities).not.toEqual([]);
       expectSafe(activities);
+    }),
+  );
+});
+
+test('changed spans never throw, and their text reaches no sentence unescaped', () => {
+  const works = ['denied', 'pending', 'failed'].map((outcome, at) => ({
+    tool: 'a',
+    outcome,
+    start: 2e12 + at,
+    end: 2e12 + at,
+  }));
+  const check = { source: 'tool_result', status: 'blocked', start: 2e12, end: 2e12 };
+  const text = exportSpans([
+    { id: 'arun_1', state: 'incomplete', stopReason: 'safety_block', steps: [works, [check]] },
+  ]);
+  const values = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(HOSTILE, '__proto__', 1e300));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(), values), { maxLength: 20, size: 'max' }), (changes) => {
+      const request = JSON.parse(text);
+      const places = placesIn(request.resourceSpans[0].scopeSpans[0].spans);
+      for (const [index, value] of changes) {
+        const [holder, name] = places[index % places.length];
+        holder[name] = value;
+      }
+      expectSafe(joinFacts(factsOf(request)));
     }),
   );
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { looksLikeStream, readStream } from '../../../../src/core/traces/cortex/read/stream';
-import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readCortex } from '../../../../src/core/traces/cortex/read/readExport';
 import { hasSamples, sampleText } from '../../../support/samples';
 import { callsOf, detail, factsOf, open, paste, payload, quote, row, SAMPLE_FILES, stream } from './exports';
 

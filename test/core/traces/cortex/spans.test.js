@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exportSpans } from '../../../../scripts/mint/cortexSpans';
-import { readCortex } from '../../../../src/core/traces/cortex/read/record';
+import { readCortex } from '../../../../src/core/traces/cortex/read/readExport';
 import { parseTime } from '../../../../src/core/time';
 import { inspect, problemsOf } from '../../../support/inspect';
 import { hasSamples, sampleJson } from '../../../support/samples';

@@ -7,9 +7,9 @@ import type {
   RunFact,
   ScanFact,
   StreamEndFact,
-  ToolSpanFact,
   UnreadFact,
-} from '../facts';
+} from '../exportFacts';
+import type { ToolSpanFact } from '../spanFacts';
 import { stanceOf, type AuditScan, type JoinedCall, type Hold } from '../join/joined';
 import { askerOf, sentence } from './answers';
 import type { AdviceLine } from './exportAdvice';

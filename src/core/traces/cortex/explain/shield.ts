@@ -1,6 +1,6 @@
 import { markText, type Field } from '../../../text/marked';
 import { cite } from '../../../text/visible';
-import type { ScanFact } from '../facts';
+import type { ScanFact } from '../exportFacts';
 import type { ScanGap } from '../join/joined';
 import { sentinelOf } from '../messages';
 

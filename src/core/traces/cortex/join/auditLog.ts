@@ -1,6 +1,6 @@
 import { getOrAdd, uniqueBy } from '../../../collections';
 import { unquoted } from '../../../text/quote';
-import type { AuditFact, CheckpointFact } from '../facts';
+import type { AuditFact, CheckpointFact } from '../exportFacts';
 import { readHeldCalls } from '../messages';
 import type { AuditCall, AuditScan, AuditTrail } from './joined';
 

@@ -1,5 +1,5 @@
 import { getOrAdd } from '../../../collections';
-import type { ScanFact } from '../facts';
+import type { ScanFact } from '../exportFacts';
 import { stanceOf, type JoinedRun } from './joined';
 
 /** The tool-call scans of one call: one, or three if it was approved. */

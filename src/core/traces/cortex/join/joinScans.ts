@@ -1,6 +1,6 @@
 import { groupBy } from '../../../collections';
 import { tryParseJson } from '../../../json/parse';
-import type { ScanFact } from '../facts';
+import type { ScanFact } from '../exportFacts';
 import { startsAtFirstStep } from './lineUpCalls';
 import { findEpisodes, type Episode } from './episodes';
 import { stanceOf, timeOfCall, type JoinedCall, type JoinedRun } from './joined';

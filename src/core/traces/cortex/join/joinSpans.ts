@@ -1,5 +1,5 @@
 import { firstIndex, groupBy } from '../../../collections';
-import type { ToolSpanFact } from '../facts';
+import type { ToolSpanFact } from '../spanFacts';
 import { timeOfCall, type JoinedCall, type JoinedRun } from './joined';
 import { keyOf, nearestOverlap, sortByKnown, weave } from './order';
 import { SLACK } from './surroundings';

@@ -2,7 +2,6 @@ import type {
   AttemptFact,
   AuditFact,
   CheckpointFact,
-  CheckSpanFact,
   CortexFact,
   ReviewDecision,
   RowFact,
@@ -10,9 +9,9 @@ import type {
   ScanFact,
   StepFact,
   StreamEndFact,
-  ToolSpanFact,
   UnreadFact,
-} from '../facts';
+} from '../exportFacts';
+import type { CheckSpanFact, ToolSpanFact } from '../spanFacts';
 import type { ErrorClaim } from '../messages';
 
 /** Everything that the exports say about one run, each record once. */

@@ -1,6 +1,6 @@
 import { firstIndex, groupBy } from '../../../collections';
 import { unquoted } from '../../../text/quote';
-import type { AttemptFact, CheckpointFact, RowFact } from '../facts';
+import type { AttemptFact, CheckpointFact, RowFact } from '../exportFacts';
 import { payloadError, readClaim } from '../messages';
 import type { AuditCall, JoinedCall, JoinedRun } from './joined';
 import { compare, keyOf, queues, sortByKnown, weave } from './order';

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../../collections';
 import { isFinal, type FactsByRun } from './sortByRun';
 import type { JoinedRun } from './joined';
 
@@ -17,14 +18,20 @@ export interface OpenExports {
   hasStream: boolean;
 }
 
-/** Without a run, it speaks of the records that name none. */
-export function openExportsOf(run: JoinedRun | undefined, facts: FactsByRun): OpenExports {
+/** Works out each run's when it is first asked for. Without a run, it speaks of the records that name none. */
+export function openExportsIn(facts: FactsByRun): (run: JoinedRun | undefined) => OpenExports {
+  const known = new Map<JoinedRun | undefined, OpenExports>();
+  const scanOffset = firstMissingOffset(facts);
+  return (run) => getOrAdd(known, run, () => openExportsOf(run, facts, scanOffset));
+}
+
+function openExportsOf(run: JoinedRun | undefined, facts: FactsByRun, scanOffset: number): OpenExports {
   const checkpoints = [...(run?.checkpoints.values() ?? [])];
   return {
     run: run?.id,
     detail: run ? detailState(run) : 'absent',
     scans: scanState(run, facts),
-    scanOffset: firstMissingOffset(facts),
+    scanOffset,
     decided: new Set(checkpoints.filter(({ decision }) => decision?.isStored).map(({ id }) => id)),
     hasAudit: run?.trail !== undefined,
     hasSpans: (run?.spans.length ?? 0) > 0,

@@ -1,4 +1,5 @@
-import type { CheckSpanFact, CortexFact, ScanFact, StreamEndFact } from '../facts';
+import type { CortexFact, ScanFact, StreamEndFact } from '../exportFacts';
+import type { CheckSpanFact } from '../spanFacts';
 import { runErrorOf } from '../messages';
 import type { AuditScan, JoinedRun } from './joined';
 import { isFinal } from './sortByRun';

@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy } from '../../../collections';
-import type { ScanPageFact, ScanFact } from '../facts';
+import type { ScanPageFact, ScanFact } from '../exportFacts';
 
 /** What a whole `scans.list`, with no page missing, shows of one run. */
 export interface ListedScans {

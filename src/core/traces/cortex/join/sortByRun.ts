@@ -1,5 +1,13 @@
 import { getOrAdd } from '../../../collections';
-import type { AttemptFact, CheckpointFact, CortexFact, ScanPageFact, RunFact, ScanFact, StreamEndFact } from '../facts';
+import type {
+  AttemptFact,
+  CheckpointFact,
+  CortexFact,
+  ScanPageFact,
+  RunFact,
+  ScanFact,
+  StreamEndFact,
+} from '../exportFacts';
 import { AuditLog } from './auditLog';
 import type { JoinedRun } from './joined';
 import { compare, keyOf } from './order';

@@ -1,5 +1,6 @@
 import { getOrAdd, groupBy, uniqueBy } from '../../../collections';
-import type { CheckSpanFact, CortexFact, ToolSpanFact } from '../facts';
+import type { CortexFact } from '../exportFacts';
+import type { CheckSpanFact, ToolSpanFact } from '../spanFacts';
 import { compare, keyOf, nearestOverlap, type Interval } from './order';
 
 /** A call's span lies under its step's, and that under its run's. */

@@ -1,5 +1,5 @@
 import { firstIndex, groupBy } from '../../../collections';
-import type { ScanFact } from '../facts';
+import type { ScanFact } from '../exportFacts';
 import type { ListedScans } from './scanListings';
 import { isResultScan, type Episode } from './episodes';
 import type { JoinedCall, JoinedRun, ScanGap } from './joined';

@@ -1,5 +1,6 @@
 import { findPath, itemsOf, membersOf, SpelledNumber, textOf, type Json, type JsonObject } from '../../../json/value';
-import type { CortexFact, SpanLink } from '../facts';
+import type { CortexFact } from '../exportFacts';
+import type { SpanLink } from '../spanFacts';
 
 /** A member name, or the same inside JSON text. A span of the host's can carry a receipt in an attribute. */
 const SIGNATURE_NAME = /(?:^|")(?:sig|signatures?|signature_\w+|proof)(?:$|\\*")/;

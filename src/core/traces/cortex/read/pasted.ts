@@ -3,7 +3,7 @@ import type { Printed } from '../../../model/printed';
 import { anyOf, ESCAPE_LEVELS, linesWith, unescapeOnce, untilClosingQuote } from '../../../text/logLines';
 import { parseQuote } from '../../../text/quote';
 import { COMMON_OPENINGS, ERROR_CUES } from '../errorCues';
-import type { PastedFact } from '../facts';
+import type { PastedFact } from '../exportFacts';
 import { payloadError, readClaim } from '../messages';
 
 type Found = Printed<PastedFact>;

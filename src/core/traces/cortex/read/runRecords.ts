@@ -1,6 +1,14 @@
 import { groupBy } from '../../../collections';
 import { isObject, itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
-import type { AttemptFact, CheckpointFact, CortexFact, ReviewDecision, RowFact, RunFact, StepFact } from '../facts';
+import type {
+  AttemptFact,
+  CheckpointFact,
+  CortexFact,
+  ReviewDecision,
+  RowFact,
+  RunFact,
+  StepFact,
+} from '../exportFacts';
 import { readHeldCalls } from '../messages';
 import { columnMembers, columnText, countOf, prefixedId, timeOf } from './columns';
 

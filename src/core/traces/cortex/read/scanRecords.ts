@@ -1,5 +1,5 @@
 import { itemsOf, membersOf, textOf, textsOf, type Json, type JsonObject } from '../../../json/value';
-import type { CortexFact, ShieldFinding, ScanPageFact, ScanFact } from '../facts';
+import type { CortexFact, ShieldFinding, ScanPageFact, ScanFact } from '../exportFacts';
 import { columnMembers, columnValue, isTrue, countOf, prefixedId, timeOf } from './columns';
 
 /** Reads the dashboard's shape and Go's alike: they differ only in members that explain nothing. */

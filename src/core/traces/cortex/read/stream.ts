@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { tryParseJson } from '../../../json/parse';
 import { itemsOf, membersOf, textOf, type JsonObject } from '../../../json/value';
-import type { CortexFact, StreamEndFact } from '../facts';
+import type { CortexFact, StreamEndFact } from '../exportFacts';
 import { columnValue, countOf, prefixedId } from './columns';
 import { readAttempt, readPending, type StepPlace } from './runRecords';
 

@@ -1,5 +1,5 @@
 import { isObject, membersOf, numberOf, textOf, type Json, type JsonObject } from '../../../json/value';
-import type { CortexFact } from '../facts';
+import type { CortexFact } from '../exportFacts';
 import { readSpans } from './otlpSpans';
 import { readCheckpoint, readDetail, readRow, readRun, readStepRow } from './runRecords';
 import { readPage, readScan } from './scanRecords';
