@@ -3,7 +3,8 @@ import type { Input } from './core/intake/inputs';
 import type { Annotations } from './core/editing/annotations';
 import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, Overview, Page, Place, Query } from './core/timeline/view';
-import type { MatchAnswer } from './core/match/view';
+import type { MatchState } from './core/match/view';
+import type { MatchEngineApi, MatchHostApi, ResponseFilesApi, ResponsesHostApi } from './engine/matchProtocol';
 import type { TrustApi } from './engine/trustProtocol';
 import type { Evidence } from './ingredients';
 
@@ -29,23 +30,19 @@ export interface TimelineApi {
 }
 
 /** What a webview asks of the extension host. */
-export interface HostApi extends TimelineApi {
+export interface HostApi extends MatchHostApi, ResponsesHostApi, TimelineApi {
   /** Sent on every load, since a hidden page is destroyed. The host answers with `showTimeline` or `showMatch`. */
   ready(request: null): void;
   act(request: { action: Action }): void;
   removeIngredient(request: { id: string }): void;
   reveal(request: { place: Place }): void;
-  verifyResponse(request: { row: string }): void;
   copyMarkdown(request: { row: string }): void;
-  /** From a match: the text that was hashed, and a receipt in its timeline. */
-  openCanonicalForm(request: null): void;
-  openReceipt(request: { path: string; row: string }): void;
 }
 
 export interface WebviewApi {
   /** The page saves `timeline`, by which the host finds its contents again after a reload. */
   showTimeline(request: { overview: Overview; timeline: string }): void;
-  showMatch(request: { answer: MatchAnswer }): void;
+  showMatch(request: { match: MatchState }): void;
   /** Clears any filter that hides the row, and selects it. */
   select(request: { row: string }): void;
 }
@@ -57,7 +54,7 @@ type InSession<Api> = {
 };
 
 /** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
-export interface EngineApi extends TrustApi, InSession<TimelineApi> {
+export interface EngineApi extends MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
   /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
   open(request: { session: number; evidence: Evidence }): void;
   change(request: { session: number; evidence: Evidence }): void;
@@ -70,14 +67,6 @@ export interface EngineApi extends TrustApi, InSession<TimelineApi> {
   markdown(request: { session: number; row: string }): string;
   /** Writes JSON if the path ends in `.json`, and otherwise HTML. Refuses to overwrite the evidence. */
   report(request: { session: number; path: string }): void;
-
-  /** What each input holds, judged by its content. A folder or archive is a `collection`. */
-  classify(request: { inputs: Input[] }): ('receipts' | 'collection' | 'other')[];
-  /** Compares a response with the receipts in some inputs, or with those of an open timeline or one of its rows. */
-  match(request: { response: Input; against: { inputs: Input[] } | { session: number; row?: string } }): MatchAnswer;
-  /** Looks for the receipts that bind a response, in every open timeline and in those of the files that hold any. */
-  search(request: { response: Input; paths: string[] }): MatchAnswer;
-  canonicalForm(request: { response: Input }): string | undefined;
 
   /** For a receipt file that is open as text. Undefined for any other text. `path` finds the key files beside it. */
   annotate(request: { name: string; text: string; path?: string }): Annotations | undefined;

@@ -24,7 +24,7 @@ export function App() {
   );
 }
 
-function View({ overview, answer, selection }: Sent) {
+function View({ overview, match, selection }: Sent) {
   // Without a boundary, a fault in drawing would leave an old verdict on the screen.
   const [fault, drawAgain] = useErrorBoundary();
   if (fault) {
@@ -34,7 +34,7 @@ function View({ overview, answer, selection }: Sent) {
       </Notice>
     );
   }
-  if (answer) return <Match answer={answer} />;
+  if (match) return <Match match={match} />;
   if (overview) return <Timeline overview={overview} hostSelection={selection} />;
   return <Notice icon="loading" title="Opening…" />;
 }

@@ -1,5 +1,5 @@
 import { Peer } from '../src/peer';
-import type { HostApi, MatchAnswer, Overview, WebviewApi } from '../src/protocol';
+import type { HostApi, MatchState, Overview, WebviewApi } from '../src/protocol';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -10,7 +10,7 @@ declare function acquireVsCodeApi(): {
 /** The latest of each thing that the host has sent, and the last request that it could not carry out. */
 export interface Sent {
   overview?: Overview;
-  answer?: MatchAnswer;
+  match?: MatchState;
   selection?: { row: string };
   failure?: string;
 }
@@ -21,9 +21,9 @@ let deliver: ((change: Sent) => void) | undefined;
 export const host = new Peer<HostApi, WebviewApi>((message) => editor.postMessage(message), {
   showTimeline: ({ overview, timeline }) => {
     if (readSaved('timeline') !== timeline) save('timeline', timeline);
-    deliver?.({ overview, answer: undefined });
+    deliver?.({ overview, match: undefined });
   },
-  showMatch: ({ answer }) => deliver?.({ answer, overview: undefined }),
+  showMatch: ({ match }) => deliver?.({ match, overview: undefined }),
   select: ({ row }) => deliver?.({ selection: { row } }),
 });
 

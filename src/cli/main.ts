@@ -6,7 +6,8 @@ import { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { acceptPipes } from '../core/sources/pipes';
 import { cite, visible } from '../core/text/visible';
-import { match } from './match';
+import { digest } from './digest';
+import { match, matchDigest, namesDigest } from './match';
 import { misuse, readOptions, trustOf, USAGE } from './options';
 import { print, withProgress } from './terminal';
 import { timeline } from './timeline';
@@ -22,9 +23,11 @@ async function main(args: string[]): Promise<number> {
     await print([options.help ? USAGE : version, '\n']);
     return 0;
   }
+  if (command === 'digest') return digest(options);
   const run = COMMANDS.get(command ?? '');
   if (!run) throw command === undefined ? new InputError(USAGE) : misuse(`There is no command ${cite(command)}.`);
   if (run === match && paths.length !== 2) throw misuse('match takes a receipt or pack, and then a response.');
+  if (run === match && namesDigest(options)) return matchDigest(options);
   if (paths.length === 0) throw misuse(`${command} takes at least one path.`);
 
   const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));

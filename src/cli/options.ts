@@ -11,6 +11,8 @@ export const USAGE = `Verify the signed receipts of AI agents, offline.
 Usage:
   receipt-inspector verify PATH...                   Verify receipts, packs, logs, folders or archives
   receipt-inspector match RECEIPT_OR_PACK RESPONSE   Check a response against the signed result_digest
+  receipt-inspector match sha256:HEX RESPONSE        Check a response against a bare digest
+  receipt-inspector digest FILE                      Print the result_digest that a conforming producer would sign
   receipt-inspector timeline PATH...                 List the tool calls, and why any was denied
 
 Options:
@@ -25,6 +27,7 @@ Options:
   --head HASH              verify: fail unless a receipt has this chain hash. May repeat.
   --report FILE            verify: write a report, as JSON if FILE ends in .json and otherwise as HTML
   --denied                 timeline: only the calls that were stopped, each with its explanation
+  --canonical              digest: print the bytes that are hashed
   --help, --version
 
 Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input or wrong usage.`;
@@ -41,6 +44,7 @@ const OPTIONS = {
   report: { type: 'string' },
   'allow-gaps': { type: 'boolean' },
   json: { type: 'boolean' },
+  canonical: { type: 'boolean' },
   denied: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
@@ -49,6 +53,7 @@ const OPTIONS = {
 const ONLY_FOR: Partial<Record<string, string>> = {
   responses: 'verify',
   head: 'verify',
+  canonical: 'digest',
   report: 'verify',
   denied: 'timeline',
 };

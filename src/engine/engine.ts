@@ -1,17 +1,15 @@
 import { getHeapStatistics } from 'node:v8';
-import { responseFrom } from '../core/intake/inputs';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
-import { Pace } from '../core/pace';
 import { toMarkdown } from '../core/report/markdown';
 import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents } from '../protocol';
 import { annotationHandlers } from './annotating';
-import { classify } from './classify';
-import { compare, inspectOnce, runnerFor, search } from './matching';
+import { matchHandlers } from './matching';
 import { collectGarbage } from './memory';
-import { LARGEST_SHOWN, sourceAt } from './places';
+import { sourceAt } from './places';
+import { responseFileHandlers } from './responseFiles';
 import { Session, type Services } from './session';
 import { trustHandlers } from './trustHandlers';
 import type { UserTrust } from './userTrust';
@@ -76,32 +74,8 @@ export function createEngine(
     report: async ({ session, path }, { signal }) =>
       writeReport(await inspectionOf(session), path, 'Trusted: it is in the user’s trust store', signal),
 
-    async classify({ inputs }, { signal }) {
-      const [pace, kinds] = [new Pace(signal), [] as ReturnType<EngineApi['classify']>];
-      for (const input of inputs) {
-        kinds.push(await classify(input));
-        if (pace.due) await pace.rest();
-      }
-      return kinds;
-    },
-    async match({ response, against }, options) {
-      if ('inputs' in against)
-        return compare(response, [await inspectOnce(against.inputs, services, options)], undefined, services, options);
-      const timeline = await sessionOf(against.session).finished();
-      const chosen = against.row === undefined ? undefined : (timeline.find(against.row)?.entries ?? []);
-      return compare(response, [timeline.inspection], chosen, services, options);
-    },
-    async search({ response, paths }, options) {
-      const settled = await Promise.allSettled([...sessions.keys()].map(inspectionOf));
-      const open = settled.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-      return search(response, paths, open, services, options);
-    },
-    canonicalForm({ response }, options) {
-      const source = responseFrom(response);
-      if (source.size > LARGEST_SHOWN)
-        throw new InputError('The form that was hashed is shown only for files up to 20 MiB.');
-      return runnerFor(source, services).run('canonicalText', { source }, options);
-    },
+    ...matchHandlers(services, (session) => sessionOf(session).finished()),
+    ...responseFileHandlers(inspectionOf),
 
     ...annotationHandlers(services, () => tell('trustChanged', null)),
   };

@@ -35,7 +35,12 @@ export async function inputOfUri(uri: vscode.Uri): Promise<Input> {
 export function inputOfDocument(document: vscode.TextDocument): Input {
   const { uri, isDirty } = document;
   if (uri.scheme === 'file' && !isDirty) return { path: uri.fsPath };
-  return { name: documentName(document), text: document.getText(), beside: pathOfDocument(document) };
+  return {
+    name: documentName(document),
+    text: document.getText(),
+    beside: pathOfDocument(document),
+    editor: { uri: uri.toString() },
+  };
 }
 
 export function inputOfEditor({ document, selection }: vscode.TextEditor): Input {
@@ -44,6 +49,7 @@ export function inputOfEditor({ document, selection }: vscode.TextEditor): Input
     name: `selection in ${documentName(document)}`,
     text: document.getText(selection),
     beside: pathOfDocument(document),
+    editor: { uri: document.uri.toString(), isSelection: true },
   };
 }
 

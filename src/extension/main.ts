@@ -39,7 +39,7 @@ export function activate({ extensionUri, globalStorageUri, subscriptions }: vsco
     engine,
     documents,
     timelines,
-    perform: (action) => perform(services, action),
+    perform: (action, session) => perform(services, action, session && { session }),
   });
   const services: Services = { extensionUri, engine, documents, timelines, matchPanel };
 

@@ -53,6 +53,10 @@ export class Session implements Disposable {
     return this.keep((evidence) => without(evidence, ingredient));
   }
 
+  revise(edit: (evidence: Evidence) => Evidence): Promise<void> {
+    return this.keep(edit);
+  }
+
   /** Verifies this evidence from now on. */
   async change(evidence: Evidence): Promise<void> {
     if (this.isDisposed || isDeepStrictEqual(evidence, this.evidence)) return;

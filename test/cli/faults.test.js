@@ -4,14 +4,9 @@ import { expect, test } from 'vitest';
 import { built } from '../support/inspect';
 import { hasSamples, sample, sampleCases } from '../support/samples';
 
-/** As "folder" or "folder command". */
-const TO_DO = ['utf-16', 'hook-server match', 'sse-response', 'ascii-escapes', 'string-result'];
-
 const EXIT_CODES = { verified: 0, invalid: 1 };
 
-const cases = sampleCases('faults/cases.json').filter(
-  ({ folder, args }) => !TO_DO.includes(folder) && !TO_DO.includes(`${folder} ${args?.[0]}`),
-);
+const cases = sampleCases('faults/cases.json');
 
 test.skipIf(!hasSamples).each(cases)('$folder: $why', ({ folder, args, ...expected }) => {
   const run = (...more) =>

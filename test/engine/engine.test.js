@@ -1,9 +1,10 @@
 import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ActaLog } from '../../scripts/mint/acta';
-import { keySet } from '../../scripts/mint/keys';
+import { digestOf, keySet } from '../../scripts/mint/keys';
 import { built } from '../support/inspect';
 import { jsonLines, scratch } from '../support/scratch';
 import { altered, keys, packOf, receiptsOf, receiptsWith, resultOf, signer } from '../support/story';
@@ -145,27 +146,44 @@ describe('a session', () => {
 describe('a response', () => {
   const log = receiptsWith(resultOf({ n: 1 }), resultOf({ n: 2 }));
 
-  test('is found by digest among files of any name', async () => {
+  const match = (engine, response, against) => engine.call('match', { response, against, limit: 20 });
+
+  test('is found by digest among files of any name, in archives, and in whatever form it was hashed', async () => {
     const [engine, path] = [startEngine(), file(packOf(log), 'notes.txt')];
-    const paths = [file(packOf(receipts)), file('not JSON'), path];
-    const search = (text) => engine.call('search', { response: { name: 'selection', text }, paths });
-    expect(await search('{ "n": 2 }')).toMatchObject({
-      result: 'match',
-      tone: 'warning',
-      receipts: [{ index: 1, path }],
-    });
-    expect(await search('{ "n": 3 }')).toMatchObject({ result: 'no-digest', receipts: [] });
+    const archive = file(gzipSync(jsonLines(log)), 'old.gz');
+    const damaged = file(gzipSync('[1]').subarray(0, 12), 'cut.gz');
+    const paths = [file(packOf(receipts)), file(`checksum ${digestOf({ n: 2 })}`), path, archive, damaged];
+    const search = (text) => engine.call('search', { response: { name: 'selection', text }, sessions: [], paths });
+    for (const text of ['{ "n": 2 }', 'data: {"n":2}', 'log: {"n":2}'.padEnd(100_000)])
+      expect(await search(text)).toEqual({ sessions: [], paths: [path, archive], unsearched: [damaged] });
+    expect(await search('{ "n": 3 }')).toMatchObject({ paths: [] });
   });
 
-  test('that belongs to another row says which', async () => {
-    const engine = startEngine();
-    await engine.open(file(log));
+  test('that belongs to another row says which, and is not said to be redacted', async () => {
+    const [engine, redacted] = [startEngine(), { to: '[EMAIL_1]' }];
+    await engine.open(file(receiptsWith(resultOf({ n: 1 }), resultOf(redacted))));
     await engine.shows({ state: 'done' });
-    const answer = await engine.call('match', {
-      response: { path: file({ n: 2 }) },
-      against: { session: 1, row: (await engine.rows())[0].id },
+    const against = { sessions: [1], row: (await engine.rows())[0].id };
+    expect(await match(engine, { path: file(redacted) }, against)).toMatchObject({
+      result: 'mismatch',
+      notes: [],
+      receipts: { shown: [{ index: 0 }] },
+      others: { shown: [{ index: 1 }] },
     });
-    expect(answer).toMatchObject({ result: 'mismatch', receipts: [{ index: 0 }], others: [{ index: 1 }] });
+    const { notes } = await match(engine, { path: file({ to: '[EMAIL_2]' }) }, against);
+    expect(notes.at(-1)).toContain('[EMAIL_2]');
+  });
+
+  test('has one receipt in a pack that is open twice, and as many as are asked for', async () => {
+    const [engine, path] = [startEngine(), file(packOf(receiptsWith(...Array(25).fill(resultOf({ n: 1 })))))];
+    for (const session of [1, 2]) await engine.call('open', { session, evidence: { inputs: [{ path }] } });
+    const { receipts } = await match(engine, { path: file({ n: 1 }) }, { sessions: [1, 2] });
+    expect([receipts.count, receipts.shown.length]).toEqual([25, 20]);
+  });
+
+  test('that is itself a receipt is told from the receipt that binds it', async () => {
+    const inputs = [file(log[0]), file(packOf(receiptsWith(resultOf(log[0]))))].map((path) => ({ path }));
+    expect(await startEngine().call('findBound', { inputs })).toEqual([true, false]);
   });
 
   test('is told from receipts and collections by content', async () => {

@@ -8,6 +8,7 @@ import { BASES, RESPONSES, STAGE_STATES, type Look } from '../common/labels';
 import { Status } from '../common/status';
 import { useFirstFew } from '../common/useFirstFew';
 import { command } from '../host';
+import { ResponseLink } from '../match/responseFiles';
 import { happeningOf, marksOf, verdictOf } from '../list/rowLooks';
 import { Flag } from '../list/rowView';
 import { Fields } from '../text/markedText';
@@ -126,10 +127,12 @@ function drawStage({ title, state, text, basis, facts }: Stage) {
   );
 }
 
-function drawPassage({ title, caption, fields }: Passage) {
+function drawPassage({ title, caption, fields, file }: Passage) {
   return (
     <section data-testid="passage">
-      <h3>{title}</h3>
+      <h3>
+        {title} {file !== undefined && <ResponseLink label={file} />}
+      </h3>
       {caption && <p class="muted">{caption}</p>}
       <Fields fields={fields} />
     </section>

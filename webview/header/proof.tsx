@@ -1,14 +1,16 @@
 import type { ComponentChildren } from 'preact';
-import { formatCount, plural } from '../../src/core/text/visible';
+import { plural } from '../../src/core/text/visible';
 import type { ChainSummary, Overview, SignerSummary } from '../../src/protocol';
 import { Checks } from '../common/findings';
 import { Icon } from '../common/icon';
 import { Facts } from '../common/status';
 import { useFirstFew } from '../common/useFirstFew';
+import { UnclaimedFiles } from '../match/responseFiles';
 import { ActionButton } from './actions';
 
 /** Everything behind the file's verdict. */
-export function Proof({ overview: { facts, findings, signers, chains, unclaimed } }: { overview: Overview }) {
+export function Proof({ overview }: { overview: Overview }) {
+  const { facts, findings, signers, chains } = overview;
   return (
     <div class="proof" data-testid="proof">
       <section>
@@ -43,15 +45,7 @@ export function Proof({ overview: { facts, findings, signers, chains, unclaimed 
           </>
         )}
       </section>
-      {unclaimed && unclaimed.count > 0 && (
-        <section data-testid="unclaimed">
-          <h2>{plural(unclaimed.count, 'response')} that no receipt binds</h2>
-          <Entries items={unclaimed.names} draw={(name) => <bdi class="code">{name}</bdi>} none="" />
-          {unclaimed.count > unclaimed.names.length && (
-            <p class="muted">and {formatCount(unclaimed.count - unclaimed.names.length)} more</p>
-          )}
-        </section>
-      )}
+      <UnclaimedFiles overview={overview} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { Overview, Query, Row } from '../../src/protocol';
 import { useQuestion, useSaved } from '../common/hooks';
 import type { Answer } from '../common/latestAnswer';
 import { isFiltered, NO_FILTERS } from '../filters/query';
-import { host, showFailure } from '../host';
+import { command, host, showFailure } from '../host';
 import { indexAfterKey, ROW_HEIGHT } from './geometry';
 import type { Rows } from './useRows';
 
@@ -102,6 +102,11 @@ export function useSelection(options: SelectionOptions) {
       if (found && latest.current.selected?.id === selected.id) setSelected({ id: found.row.id });
     });
   }, [overview.state]);
+
+  useLayoutEffect(
+    () => command('noteSelection', { row: selected?.heading ? undefined : selected?.id }),
+    [selected?.id],
+  );
 
   const firstQuery = useRef(query);
   useLayoutEffect(() => {

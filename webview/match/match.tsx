@@ -1,10 +1,11 @@
-import type { MatchAnswer, MatchedReceipt, MatchResult } from '../../src/protocol';
-import { formatMoment } from '../common/clock';
-import { Button } from '../common/controls';
+import type { MatchAnswer, MatchResult, MatchState } from '../../src/protocol';
+import { Button, LinkButton } from '../common/controls';
 import { Icon } from '../common/icon';
-import { VERDICTS } from '../common/labels';
+import type { Look } from '../common/labels';
 import { Status } from '../common/status';
+import { ActionButton } from '../header/actions';
 import { command } from '../host';
+import { describeDigest, Receipts } from './receipts';
 
 const RESULTS: Record<MatchResult, { label: string; icon: string }> = {
   match: { label: 'Match', icon: 'pass-filled' },
@@ -14,21 +15,30 @@ const RESULTS: Record<MatchResult, { label: string; icon: string }> = {
   'no-digest': { label: 'No digest', icon: 'dash' },
 };
 
-export function Match({ answer }: { answer: MatchAnswer }) {
-  const { result, tone, headline, notes, receipts, others } = answer;
+const UNANSWERED: Record<'working' | 'failed', Look> = {
+  working: { label: 'Checking', icon: 'ellipsis', tone: 'neutral' },
+  failed: { label: 'Not checked', icon: 'warning', tone: 'warning' },
+};
+
+export function Match({ match }: { match: MatchState }) {
+  if (match.state !== 'done') {
+    const look = UNANSWERED[match.state];
+    return (
+      <main class="match" data-testid="match" data-result={match.state} data-tone={look.tone}>
+        <Statement look={look} headline={match.text} suggested={[]} />
+      </main>
+    );
+  }
+  const { answer, isUnsaved } = match;
+  const { result, tone, standing, headline, notes, nonconformance, receipts, others, suggested } = answer;
   const look = { ...RESULTS[result], tone };
   // The tick is kept for a match that proves something.
-  if (result === 'match' && tone !== 'good') look.icon = 'warning';
+  if (result === 'match' && standing !== 'proved') look.icon = 'warning';
   return (
     <main class="match" data-testid="match" data-result={result} data-tone={tone}>
-      <header class={`header ${tone}`}>
-        <div class="statement" role="status">
-          <Status look={look} kind="badge large" />
-          <h1 data-testid="headline">{headline}</h1>
-        </div>
-      </header>
+      <Statement look={look} headline={headline} suggested={suggested} />
       <div class="match-body">
-        <Digests answer={answer} />
+        <Digests answer={answer} isUnsaved={isUnsaved} />
         {notes.length > 0 && (
           <ul class="next-steps" data-testid="notes">
             {notes.map((note) => (
@@ -39,6 +49,13 @@ export function Match({ answer }: { answer: MatchAnswer }) {
             ))}
           </ul>
         )}
+        {nonconformance && (
+          <section class="card" data-testid="fix">
+            <h2>For the producer</h2>
+            <p>{nonconformance.finding}</p>
+            <p class="strong">{nonconformance.fix}</p>
+          </section>
+        )}
         {answer.hasCanonicalForm && (
           <div class="buttons">
             <Button action="openCanonicalForm" onClick={() => command('openCanonicalForm', null)}>
@@ -46,9 +63,9 @@ export function Match({ answer }: { answer: MatchAnswer }) {
             </Button>
           </div>
         )}
-        <Receipts title="Other receipts that do bind this file" receipts={others} testId="others" />
+        <Receipts title="This file belongs to" receipts={others} testId="others" />
         <Receipts
-          title={result === 'mismatch' ? 'Compared with' : receipts.length === 1 ? 'Receipt' : 'Receipts'}
+          title={result === 'mismatch' ? 'Compared with' : receipts.count === 1 ? 'Receipt' : 'Receipts'}
           receipts={receipts}
           testId="receipts"
         />
@@ -57,36 +74,54 @@ export function Match({ answer }: { answer: MatchAnswer }) {
   );
 }
 
-function Digests({ answer: { response, form, digest, receipts, result } }: { answer: MatchAnswer }) {
-  const [receipt] = receipts;
+function Statement({ look, headline, suggested }: { look: Look } & Pick<MatchAnswer, 'headline' | 'suggested'>) {
+  return (
+    <header class={`header ${look.tone}`}>
+      <div class="statement" role="status">
+        <Status look={look} kind="badge large" />
+        <h1 data-testid="headline">{headline}</h1>
+      </div>
+      <div class="buttons">
+        {suggested.map((action, index) => (
+          <ActionButton key={action} action={action} primary={index === 0} />
+        ))}
+        <ActionButton key="verifyAgain" action="verifyAgain" />
+      </div>
+    </header>
+  );
+}
+
+function Digests({ answer, isUnsaved }: { answer: MatchAnswer; isUnsaved: boolean }) {
+  const { response, form, digest, given, receipts, result } = answer;
+  const [receipt] = receipts.shown;
+  const carried = given ?? receipt?.value;
   return (
     <div class="digests">
       <section class="card">
         <h2>{result === 'part-match' ? 'Part of this file' : 'This file'}</h2>
-        <bdi class="strong">{response}</bdi>
-        {digest && (
-          <bdi class="code hash" data-testid="file-digest">
-            {digest}
-          </bdi>
-        )}
+        <p data-testid="response">
+          <LinkButton action="openResponse" onClick={() => command('openResponse', null)}>
+            <bdi class="strong">{response}</bdi>
+          </LinkButton>
+          {isUnsaved && <span class="muted"> as it is in the editor, unsaved</span>}
+        </p>
+        {digest && <Digest value={digest} testId="file-digest" />}
         {form && (
           <p class="muted" data-testid="form">
-            Hashed as: {form}
+            Hashed as {form}
           </p>
         )}
       </section>
-      {receipt && digest && (
+      {carried && digest && (
         <>
-          <span class="relation" role="img" aria-label={result === 'mismatch' ? 'differs from' : 'equals'}>
-            {result === 'mismatch' ? '≠' : '='}
+          <span class="relation" role="img" aria-label={carried === digest ? 'equals' : 'differs from'}>
+            {carried === digest ? '=' : '≠'}
           </span>
           <section class="card">
-            <h2>In the receipt</h2>
-            <bdi class="strong">{receipt.title}</bdi>
-            <bdi class="code hash" data-testid="receipt-digest">
-              {receipt.value}
-            </bdi>
-            <p class="muted">{describeDigest(receipt)}</p>
+            <h2>{receipt ? 'In the receipt' : 'Given by you'}</h2>
+            <bdi class="strong">{receipt?.title ?? 'A bare digest'}</bdi>
+            <Digest value={carried} testId="receipt-digest" />
+            <p class="muted">{receipt ? describeDigest(receipt) : 'No signature stands behind it'}</p>
           </section>
         </>
       )}
@@ -94,54 +129,10 @@ function Digests({ answer: { response, form, digest, receipts, result } }: { ans
   );
 }
 
-function describeDigest({ digest, signed }: MatchedReceipt): string {
-  const subject = digest === 'result' ? 'the result' : 'the arguments, not of the response';
-  return `${signed ? 'Signed' : 'Unsigned'} digest of ${subject}`;
-}
-
-function Receipts({ title, receipts, testId }: { title: string; receipts: MatchedReceipt[]; testId: string }) {
-  if (receipts.length === 0) return null;
+function Digest({ value, testId }: { value: string; testId: string }) {
   return (
-    <section data-testid={testId}>
-      <h2>{title}</h2>
-      {receipts.map(drawReceipt)}
-    </section>
-  );
-}
-
-function drawReceipt(receipt: MatchedReceipt) {
-  const { title, tool, time, verdict, problem, digest, value, signed, path, row } = receipt;
-  return (
-    <article
-      class="card"
-      data-testid="receipt"
-      data-verdict={verdict}
-      data-digest={digest}
-      data-signed={String(signed)}
-    >
-      <div class="card-head">
-        <h3>
-          <bdi>{title}</bdi>
-        </h3>
-        <Status look={VERDICTS[verdict]} kind="badge" />
-      </div>
-      <p class="circumstances muted">
-        {[tool, formatMoment(time)].filter(Boolean).map((text) => (
-          <bdi>{text}</bdi>
-        ))}
-      </p>
-      {problem && <p>{problem}</p>}
-      <p>
-        <Icon name={signed ? 'lock' : 'unlock'} tone={signed ? 'neutral' : 'warning'} /> {describeDigest(receipt)}{' '}
-        <bdi class="code hash muted">{value}</bdi>
-      </p>
-      {path !== undefined && (
-        <div class="buttons">
-          <Button action="openReceipt" onClick={() => command('openReceipt', { path, row })}>
-            Show in Timeline
-          </Button>
-        </div>
-      )}
-    </article>
+    <bdi class="code hash" data-testid={testId}>
+      {value}
+    </bdi>
   );
 }

@@ -34,9 +34,13 @@ export function noteUnchecked(others: readonly ClassifiedFile[], skipped: readon
 
 export function checkResponses({ tally }: Coverage): Check[] {
   if (!tally) return [];
-  const { matched, missing: count } = tally;
+  const { matched, missing: count, partial = 0 } = tally;
   if (count > 0) {
-    const message = `${formatCount(count)} of ${plural(matched + count, 'signed result digest')} ${count === 1 ? 'has' : 'have'} no matching response. An altered response looks like a missing one.`;
+    const why =
+      partial > 0
+        ? `${formatCount(partial)} of those ${partial === 1 ? 'is' : 'are'} matched only in part.`
+        : 'An altered response looks like a missing one.';
+    const message = `${formatCount(count)} of ${plural(matched + count, 'signed result digest')} ${count === 1 ? 'has' : 'have'} no matching response. ${why}`;
     return [missing('responses', message)];
   }
   return matched > 0

@@ -70,7 +70,7 @@ export class Inspector {
   focus?: number;
   private earlier = new Map<string, EvidenceFile>();
   private readonly opener = new Opener();
-  private readonly digester = new Digester();
+  private readonly digester = new Digester((records, bytes) => this.runnerFor(records, bytes));
 
   constructor(private readonly pool?: Pool) {}
 
@@ -175,12 +175,9 @@ export class Inspector {
         sources.reduce((sum, { size }) => sum + size, 0),
       );
     const files = all.map((file) => ({ ...file, ...classify({ parts: [], ...file }) }));
-    const matches = await matchFiles({ files, responses }, keyring, (sources) => {
-      const unread = this.digester.unread(sources);
-      const report = (fraction: number): void =>
-        onProgress?.({ label: 'Matching responses', done: Math.round(fraction * unread.length), total: unread.length });
-      return this.digester.digest(sources, runnerFor(unread), { signal, onProgress: report });
-    });
+    const matches = await matchFiles({ files, responses }, keyring, (sources, wanted) =>
+      this.digester.digest(sources, wanted, { signal, onProgress }),
+    );
     // JSON without a marker was spared the parser. What no digest binds must now show that it is whole.
     const unparsed = files.filter(
       (file) =>

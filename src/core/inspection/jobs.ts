@@ -3,7 +3,8 @@ import { deserialize, serialize } from 'node:v8';
 import { boundedCache } from '../collections';
 import { Keyring, type KeyLists } from '../keys/keyring';
 import { digestResponse, type Candidate } from '../responses/candidates';
-import { canonicalText, compareResponse } from '../responses/mismatch';
+import { canonicalText } from '../responses/canonicalText';
+import { compareResponse, type WantedDigests } from '../responses/compare';
 import { causeOf, type Source } from '../sources/source';
 import { classifyUnchecked, type Classification } from '../intake/classify';
 import type { InputFile } from '../model/evidence';
@@ -18,7 +19,7 @@ export interface SharedContext {
   bytes: Uint8Array;
 }
 
-export function share(context: Shareable): SharedContext {
+export function share(context: Shareable | WantedDigests): SharedContext {
   const serialized = serialize(context);
   const bytes = new Uint8Array(new SharedArrayBuffer(serialized.length));
   bytes.set(serialized);
@@ -32,6 +33,14 @@ function contextOf({ id, bytes }: SharedContext): Context {
     const { keys, ...rest } = deserialize(bytes) as Shareable;
     return { ...rest, keyring: new Keyring(keys) };
   });
+}
+
+const wantedDigests = boundedCache<WantedDigests>(1);
+
+/** Only what is wanted comes back, since a search tries hundreds of forms. */
+function searchFor({ id, bytes }: SharedContext, source: Source): Candidate[] {
+  const wanted = wantedDigests(id, () => deserialize(bytes) as WantedDigests);
+  return compareResponse(source, wanted).candidates.filter(({ digest }) => wanted.has(digest));
 }
 
 interface Reporting {
@@ -58,14 +67,14 @@ export const JOBS = {
   },
 
   /** For each file, its digests or the reason that it could not be read. */
-  digest: ({ sources }: { sources: Source[] }): (Candidate[] | string)[] =>
-    sources.map((source) => orCause(() => digestResponse(source))),
+  digest: ({ sources, wanted }: { sources: Source[]; wanted?: SharedContext }): (Candidate[] | string)[] =>
+    sources.map((source) => orCause(() => (wanted ? searchFor(wanted, source) : digestResponse(source)))),
 
-  compare: ({ source, wanted }: { source: Source; wanted: Set<string> }, { onProgress }: Reporting) =>
+  compare: ({ source, wanted }: { source: Source; wanted: WantedDigests }, { onProgress }: Reporting) =>
     orCause(() => compareResponse(source, wanted, (done) => onProgress?.(done / source.size))),
 
-  findMentions: ({ response, paths }: { response: Source; paths: string[] }, { onProgress }: Reporting) =>
-    findMentions(response, paths, onProgress),
+  findMentions: ({ digests, paths }: { digests: string[]; paths: string[] }, { onProgress }: Reporting) =>
+    findMentions(digests, paths, onProgress),
 
   canonicalText: ({ source }: { source: Source }) => canonicalText(source),
 };

@@ -5,6 +5,8 @@ import type { Keyring } from '../keys/keyring';
 import { signatureHolds, type EvidenceFile, type InputFile, type Summary } from '../model/evidence';
 import type { Candidate } from '../responses/candidates';
 import { asSaved, wrappersOf, type Source } from '../sources/source';
+import type { FileDigests } from './digester';
+import { searchLeftovers, type DigestFiles } from './leftovers';
 
 /** A receipt, and the file that it is in. */
 interface Filed {
@@ -13,8 +15,7 @@ interface Filed {
 }
 
 export interface FileMatches {
-  /** For each file that was hashed, its digests or the reason that it could not be read. */
-  digests: Map<Source, Candidate[] | string>;
+  digests: FileDigests;
   /** Archives and other wrappers are among these too: a tool may have returned one. */
   bound: Set<Source>;
 }
@@ -25,7 +26,7 @@ const LARGEST_SIGNED_RESPONSE = 1024 * 1024;
 export async function matchFiles(
   { files, responses }: { files: readonly (ClassifiedFile & Partial<EvidenceFile>)[]; responses: readonly InputFile[] },
   keyring: Keyring,
-  digest: (sources: Source[]) => Promise<FileMatches['digests']>,
+  digest: DigestFiles,
 ): Promise<FileMatches> {
   const receipts = files.length + responses.length > 1 ? files.flatMap(receiptsIn) : [];
   const binders = receipts.filter((filed) => signatureHolds(filed) && digestsOf(filed).length > 0);
@@ -41,6 +42,13 @@ export async function matchFiles(
       ? [...sourcesOf([...responses, ...files.filter(mayMatch)]), ...wrappersToTry([...responses, ...files], claiming)]
       : [];
   const digests = await digest([...new Set(wanted)]);
+  const roleless = sourcesOf([...responses, ...files.filter(({ role }) => role === 'other' || role === 'suspect')]);
+  await searchLeftovers(
+    roleless,
+    digests,
+    receipts.map(({ summary }) => summary),
+    digest,
+  );
   // A run export stays in the timeline even if a receipt binds it.
   const traces = new Set(files.flatMap(({ role, source }) => (role === 'trace' ? [source, asSaved(source)] : [])));
   const bindable = [...digests.keys()].filter((source) => !traces.has(source));
@@ -86,7 +94,7 @@ function sourcesOf(files: readonly { source: Source }[]): Source[] {
   return files.map(({ source }) => source);
 }
 
-export function candidatesIn(digests: FileMatches['digests'], source: Source): Candidate[] {
+export function candidatesIn(digests: FileDigests, source: Source): Candidate[] {
   const found = digests.get(source);
   return Array.isArray(found) ? found : [];
 }

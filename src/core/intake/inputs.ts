@@ -10,7 +10,8 @@ import { listOf, visible } from '../text/visible';
 import { note, unchecked, type Check } from '../model/verdict';
 
 /** A file or folder on disk, or text from an editor. `beside` is where that text's file is. */
-export type Input = { path: string } | { name: string; text: string; beside?: string };
+export type Input =
+  { path: string } | { name: string; text: string; beside?: string; editor?: { uri: string; isSelection?: boolean } };
 
 export interface Opened {
   /** An archive itself, or the content of any other file. Absent for a folder. */

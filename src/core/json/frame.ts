@@ -1,37 +1,24 @@
-// Canonical JSON for a text of any length, in memory that follows its length and not its number of values.
-import { ORDERS, ordersDiffer, writeJson, type Dialect } from './canonical';
-import { checkValues, closingQuote, readDocument, type JsonDocument } from './parse';
-import { cutIntoRuns, type CutValue, type Run } from './runs';
-import { membersOf, SpelledNumber, type Json } from './value';
+// Rewrites JSON text without building its values, so that memory follows its length and each number is read once.
+import type { Dialect } from './canonical';
+import { checkNesting, spellingMatters } from './parse';
+import { endOfPlainNumber } from './plainNumber';
+import { Splicer } from './splicer';
+import { SpelledNumber } from './value';
 
-/** Canonical JSON in which each number that dialects write differently stands as it was spelled, between two marks. */
+/**
+ * Compact JSON with canonical strings, in which each number that writers spell differently stands as the file has it,
+ * between two marks.
+ */
 export type Frame = string;
 
-export interface FramedDocument {
-  text: string;
-  frame: Frame;
-  /** Empty unless the document is an object. */
-  members: ReadonlyMap<string, Frame>;
-  hasDuplicates: boolean;
-  /** Whether sorting by code point would give another frame. */
-  ordersDiffer: boolean;
-}
+/** Canonical JSON escapes control characters, so this one is free to use. */
+export const MARK = '\0';
 
-/** Canonical JSON escapes control characters, so they are free to use as marks. */
-const MARK = '\0';
-const SEPARATOR = '\n';
+const PIECE_LENGTH = 32 * 1024;
 
-/** Short enough that a run's values are garbage before the collector has had to move them. */
-const RUN_LENGTH = 32 * 1024;
-
-/** Undefined for a text that is not JSON. Throws a `JsonError` past a limit. */
-export function frameJson(text: string, order = ORDERS.utf16, runLength = RUN_LENGTH): FramedDocument | undefined {
-  try {
-    return new Framer(text, order).frameDocument(runLength);
-  } catch (error) {
-    if (error instanceof NotJson) return undefined;
-    throw error;
-  }
+/** Members keep the file's order. Undefined for a text that is not JSON. Throws a `JsonError` past a limit. */
+export function frameJson(text: string): Frame | undefined {
+  return new Framer(text).frame();
 }
 
 /** The text of a frame with its numbers written, in pieces. */
@@ -42,7 +29,7 @@ export function* fillFrame(frame: Frame, write: Dialect['number']): Generator<st
     const end = frame.indexOf(MARK, mark + 1);
     piece += frame.slice(copied, mark) + write(new SpelledNumber(frame.slice(mark + 1, end)));
     copied = end + 1;
-    if (piece.length < RUN_LENGTH) continue;
+    if (piece.length < PIECE_LENGTH) continue;
     yield piece;
     piece = '';
   }
@@ -54,120 +41,100 @@ export function hasSpellings(frame: Frame): boolean {
   return frame.includes(MARK);
 }
 
-export function hasWholeFloat(frame: Frame): boolean {
-  return frame.includes(`.0${MARK}`);
+/** The value of a frame that is one string. */
+export function stringIn(frame: Frame | undefined): string | undefined {
+  return frame?.startsWith('"') ? (JSON.parse(frame) as string) : undefined;
 }
 
-export function firstInteger(frame: Frame): string | undefined {
-  const quoteOrInteger = /"|(?:^|[:,[])(-?\d+)(?![.\d])/g;
-  for (let found; (found = quoteOrInteger.exec(frame));) {
-    if (found[1]) return found[1];
-    quoteOrInteger.lastIndex = closingQuote(frame, found.index) + 1;
-  }
-  return undefined;
-}
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const WORD = /true|false|null/y;
 
-class NotJson extends Error {}
-
-type Framed = Pick<FramedDocument, 'frame' | 'members'>;
-
-const NO_MEMBERS: Framed['members'] = new Map();
-
-/** Each run passes through the strict parser, inside the brackets of the value that it was cut from. */
+/** Follows the grammar of RFC 8259. Each method reads one thing, and says whether it was there. */
 class Framer {
-  private hasDuplicates = false;
-  private ordersDiffer = false;
-  /** Members of the objects that are still open. */
-  private heldMembers = 0;
-  private readonly dialect: Dialect;
+  private at = 0;
+  private readonly output: Splicer;
+  private readonly hasLoneSurrogates: boolean;
 
-  constructor(
-    private readonly text: string,
-    order: Dialect['order'],
-  ) {
-    this.dialect = {
-      number: (spelled) => MARK + spelled.text + MARK,
-      order: (names) => {
-        const sorted = order(names);
-        this.ordersDiffer ||= ordersDiffer(sorted);
-        return sorted;
-      },
-    };
+  constructor(private readonly text: string) {
+    this.output = new Splicer(text);
+    this.hasLoneSurrogates = !text.isWellFormed();
   }
 
-  frameDocument(runLength: number): FramedDocument {
-    const { text } = this;
-    const start = text.search(/[^ \t\r\n]/);
-    let framed: Framed;
-    if (text[start] === '[' || text[start] === '{') {
-      const inner = cutIntoRuns(text, start, runLength);
-      if (!/^[ \t\r\n]*$/.test(text.slice(inner.end))) throw new NotJson();
-      framed = this.frameValue(inner);
-    } else {
-      // Only one scalar can follow. A long table or log would otherwise be refused for its number of commas.
-      const end = text[start] === '"' ? closingQuote(text, start) : start;
-      if (!/^[-+.\w"]+\s*$/.test(text.slice(end))) throw new NotJson();
-      const document = this.parse(text);
-      framed = { frame: this.write(document.value, document), members: NO_MEMBERS };
+  frame(): Frame | undefined {
+    return this.value(1) && Number.isNaN(this.next()) ? this.output.finish() : undefined;
+  }
+
+  private value(depth: number): boolean {
+    const code = this.next();
+    if (code === 0x22) return this.string();
+    if (code === 0x5b || code === 0x7b) return this.container(code, depth);
+    return code > 0x39 ? this.skip(WORD) : this.number();
+  }
+
+  private container(opening: number, depth: number): boolean {
+    checkNesting(depth, this.at++);
+    const closing = opening + 2;
+    if (this.take(closing)) return true;
+    do {
+      if (opening === 0x7b && !(this.next() === 0x22 && this.string() && this.take(0x3a))) return false;
+      if (!this.value(depth + 1)) return false;
+    } while (this.take(0x2c));
+    return this.take(closing);
+  }
+
+  private string(): boolean {
+    const { text, at: start } = this;
+    let isCanonical = !this.hasLoneSurrogates;
+    let end = start + 1;
+    for (let code; (code = text.charCodeAt(end++)) !== 0x22;) {
+      if (!(code >= 0x20)) return false;
+      if (code !== 0x5c) continue;
+      const escaped = text.charAt(end++);
+      isCanonical &&= '"\\bfnrt'.includes(escaped);
     }
-    return { ...framed, text, hasDuplicates: this.hasDuplicates, ordersDiffer: this.ordersDiffer };
-  }
-
-  private frameValue(value: CutValue): Framed {
-    return this.text[value.start] === '[' ? this.frameArray(value) : this.frameObject(value);
-  }
-
-  private frameArray(array: CutValue): Framed {
-    const frames = array.runs.map((run) => {
-      const document = this.parseRun(array, run);
-      return run.inner ? this.frameValue(run.inner).frame : this.write(document.value, document).slice(1, -1);
-    });
-    return { frame: `[${frames.join(',')}]`, members: NO_MEMBERS };
-  }
-
-  private frameObject(object: CutValue): Framed {
-    const members = new Map<string, Frame>();
-    const heldAround = this.heldMembers;
-    for (const run of object.runs) {
-      const document = this.parseRun(object, run);
-      const entries = Object.entries(membersOf(document.value)) as [string, Json][];
-      // Joined and split again, each frame is one flat text and no longer a tree of small ones.
-      const frames = run.inner
-        ? [this.frameValue(run.inner).frame]
-        : entries
-            .map(([, member]) => this.write(member, document))
-            .join(SEPARATOR)
-            .split(SEPARATOR);
-      const expected = members.size + entries.length;
-      entries.forEach(([name], index) => members.set(name, frames[index] as Frame));
-      this.hasDuplicates ||= members.size < expected;
-      checkValues((this.heldMembers = heldAround + members.size), run.end);
+    this.at = end;
+    if (isCanonical) return true;
+    try {
+      this.output.replace(start, end, JSON.stringify(JSON.parse(text.slice(start, end))));
+      return true;
+    } catch {
+      return false;
     }
-    this.heldMembers = heldAround;
-    const names = this.dialect.order([...members.keys()]);
-    const frames = names.map((name) => `${JSON.stringify(name)}:${members.get(name)}`);
-    return { frame: `{${frames.join(',')}}`, members };
   }
 
-  /** An empty array stands in for the run's inner value. */
-  private parseRun({ start, end, runs }: CutValue, { inner, ...run }: Run): JsonDocument {
-    const { text } = this;
-    const inside = inner
-      ? `${text.slice(run.start, inner.start)}[]${text.slice(inner.end, run.end)}`
-      : text.slice(run.start, run.end);
-    // Nothing between two commas would parse as an empty array or object.
-    if (runs.length > 1 && inside.trim() === '') throw new NotJson();
-    return this.parse(text.charAt(start) + inside + text.charAt(end - 1));
+  private number(): boolean {
+    const start = this.at;
+    const plainEnd = endOfPlainNumber(this.text, start);
+    if (plainEnd > 0) {
+      this.at = plainEnd;
+      return true;
+    }
+    if (!this.skip(NUMBER)) return false;
+    const literal = this.text.slice(start, this.at);
+    if (literal === '-0') this.output.replace(start, this.at, '0');
+    else if (spellingMatters(literal)) this.output.replace(start, this.at, MARK + literal + MARK);
+    return true;
   }
 
-  private parse(text: string): JsonDocument {
-    const document = readDocument(text);
-    if (!document) throw new NotJson();
-    this.hasDuplicates ||= document.hasDuplicates;
-    return document;
+  private skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    if (!pattern.test(this.text)) return false;
+    this.at = pattern.lastIndex;
+    return true;
   }
 
-  private write(value: Json, { hasEscapes }: JsonDocument): Frame {
-    return writeJson(value, this.dialect, hasEscapes);
+  private take(code: number): boolean {
+    if (this.next() !== code) return false;
+    this.at++;
+    return true;
+  }
+
+  /** Drops white space, and gives the code of what follows it, which is NaN at the end. */
+  private next(): number {
+    const start = this.at;
+    let code = this.text.charCodeAt(start);
+    while (code === 0x20 || code === 0x0a || code === 0x0d || code === 0x09) code = this.text.charCodeAt(++this.at);
+    if (this.at > start) this.output.replace(start, this.at, '');
+    return code;
   }
 }

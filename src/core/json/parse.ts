@@ -155,11 +155,11 @@ export function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
-function spellingMatters(literal: string): boolean {
+export function spellingMatters(literal: string): boolean {
   if (!literal.endsWith('.0')) {
     const value = Number(literal);
     const sameEverywhere = Number.isInteger(value) ? Number.isSafeInteger(value) : Math.abs(value) >= SMALL;
-    if (sameEverywhere && JSON.stringify(value) === literal) return false;
+    if (sameEverywhere && String(value) === literal) return false;
   }
   // A malformed number stays as it is, for JSON.parse to refuse.
   return NUMBER.test(literal);

@@ -62,6 +62,8 @@ export interface Passage {
   title: string;
   /** Says how far the content can be relied on. */
   caption?: string;
+  /** The label of the supplied file that it comes from. */
+  file?: string;
   fields: Field[];
 }
 

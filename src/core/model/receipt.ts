@@ -63,6 +63,8 @@ export interface ReceiptFacts {
   /** A result digest that lies outside the signed bytes. */
   unsignedResultDigest?: string;
   argumentsDigest?: string;
+  /** The digests that by design are not of canonical JSON, so that no writer is at fault for another form. */
+  looseDigests?: readonly ('result' | 'arguments')[];
   /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
   commitments?: string[];
   /** Whatever else its own format needs for the checks between receipts. */

@@ -12,7 +12,8 @@ const count = (n: number, noun: string, one: string, many: string): string =>
 export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, receipts: readonly Entry[]): string[] {
   const absent = holes.reduce((sum, { missing = 1 }) => sum + missing, 0);
   const atLeast = holes.every(({ missing }) => missing !== undefined) ? '' : 'at least ';
-  const lost = coverage.tally?.missing ?? 0;
+  const partial = coverage.tally?.partial ?? 0;
+  const lost = (coverage.tally?.missing ?? 0) - partial;
   const digests = coverage.tally ? 0 : receipts.filter(signedResultDigest).length;
   const others = receipts.length > 0 ? coverage.unclaimed.length : 0;
   const unchecked = [
@@ -23,6 +24,7 @@ export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, rec
     holes.length > 0 &&
       `${isExcerpt ? 'This excerpt has' : holes.length === 1 ? 'There is' : 'There are'} ${plural(holes.length, 'hole')}, with ${atLeast}${plural(absent, 'receipt')} missing.`,
     lost > 0 && `${count(lost, 'response', 'is', 'are')} missing or altered.`,
+    partial > 0 && `${count(partial, 'response', 'matches', 'match')} only in part.`,
     !coverage.tally && unchecked.length > 0 && `${unchecked.join(' and ')} went unchecked.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -49,11 +49,12 @@ export function factsOf(inspection: Inspection, signers: readonly SignerSummary[
     });
   }
   if (coverage.tally) {
-    const { matched, missing } = coverage.tally;
+    const { matched, missing, partial = 0 } = coverage.tally;
     const { unclaimed } = coverage;
     const parts = [
       `${formatCount(matched)} matched`,
-      missing && `${formatCount(missing)} missing or altered`,
+      partial && `${formatCount(partial)} partly matched`,
+      missing > partial && `${formatCount(missing - partial)} missing or altered`,
       unclaimed.length && `${plural(unclaimed.length, 'file')} unclaimed`,
     ];
     facts.push({

@@ -1,24 +1,27 @@
 import { createHash } from 'node:crypto';
-import { decodeUtf8 } from '../bytes';
-import { frameJson, type FramedDocument } from '../json/frame';
+import { decodeText, sha256Hex, startsAsUtf16 } from '../bytes';
+import { frameJson } from '../json/frame';
 import { JsonError } from '../json/parse';
 import { LIMITS } from '../limits';
 import { chunksOf, readRange, type Source } from '../sources/source';
+import { FramedValue } from './jsonForms';
 
-/** UTF-8 text, which may also be JSON. */
+/** Text, which may also be JSON. */
 export interface TextContent {
   kind: 'text';
+  /** In UTF-8, whichever way it was saved. */
   bytes: Buffer;
+  /** Of the bytes as they were saved. */
+  rawDigest: string;
   /** Without a byte order mark. */
   text: string;
-  document?: FramedDocument;
+  document?: FramedValue;
 }
 
 /** Bytes that can only have been hashed as they are. */
 export interface RawContent {
   kind: 'binary' | 'too-large';
   digest: string;
-  head: Buffer;
 }
 
 export type Content = (TextContent | RawContent) & {
@@ -35,18 +38,21 @@ export function readContent(source: Source, onBytes?: (done: number) => void): C
   if (source.size > HEAD_BYTES && (isTooLarge || !beginsText(head))) {
     const mayBeJson = isTooLarge && beginsText(head) && /^\s*[{["]/.test(head.toString());
     const limit = mayBeJson ? 'it is larger than the limit of 256 MiB for JSON' : undefined;
-    return { kind: isTooLarge ? 'too-large' : 'binary', digest: digestChunks(chunksOf(source), onBytes), head, limit };
+    return { kind: isTooLarge ? 'too-large' : 'binary', digest: digestChunks(chunksOf(source), onBytes), limit };
   }
   const bytes = source.size > HEAD_BYTES ? readRange(source) : head;
   onBytes?.(bytes.length);
-  const text = decodeUtf8(bytes);
-  if (text === undefined) return { kind: 'binary', digest: digestChunks([bytes]), head };
-  return { kind: 'text', bytes, text, ...readJson(text) };
+  const text = decodeText(bytes);
+  const rawDigest = sha256Hex(bytes);
+  if (text === undefined) return { kind: 'binary', digest: rawDigest };
+  const utf8 = startsAsUtf16(bytes) ? Buffer.from(text) : bytes;
+  return { kind: 'text', bytes: utf8, rawDigest, text, ...readJson(text) };
 }
 
-export function readJson(text: string): { document?: FramedDocument; limit?: string } {
+export function readJson(text: string): { document?: FramedValue; limit?: string } {
   try {
-    return { document: frameJson(text) };
+    const frame = frameJson(text);
+    return frame === undefined ? {} : { document: new FramedValue(frame) };
   } catch (error) {
     if (error instanceof JsonError) return { limit: error.message };
     throw error;
@@ -55,7 +61,7 @@ export function readJson(text: string): { document?: FramedDocument; limit?: str
 
 /** The head can end up to three bytes into a character. */
 function beginsText(head: Buffer): boolean {
-  return [0, 1, 2, 3].some((cut) => decodeUtf8(head.subarray(0, head.length - cut)) !== undefined);
+  return [0, 1, 2, 3].some((cut) => decodeText(head.subarray(0, head.length - cut)) !== undefined);
 }
 
 function digestChunks(chunks: Iterable<Buffer>, onBytes?: (done: number) => void): string {

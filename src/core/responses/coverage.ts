@@ -1,7 +1,9 @@
+// Which of the supplied files each receipt binds.
 import type { ClassifiedFile } from '../intake/classify';
 import type { Entry } from '../model/evidence';
 import type { Source } from '../sources/source';
 import { bestFirst, type Candidate } from './candidates';
+import { claimsOf, DigestIndex } from './digestIndex';
 
 export interface Digested {
   file: ClassifiedFile;
@@ -10,6 +12,8 @@ export interface Digested {
 
 export interface Binding {
   source: Source;
+  /** Tells the file from the others. */
+  label: string;
   candidate: Candidate;
 }
 
@@ -19,12 +23,16 @@ export interface Coverage {
   arguments: Map<Entry, Binding>;
   /** The files that are no evidence, and that no digest matches. */
   unclaimed: ClassifiedFile[];
-  /** Present when responses were supplied. Only then is a missing one a gap. */
-  tally?: { matched: number; missing: number };
+  /**
+   * Present when responses were supplied. Only then is a missing one a gap. `missing` counts every digest without a
+   * whole match, and `partial` those among them that some file matches in part.
+   */
+  tally?: { matched: number; missing: number; partial?: number };
 }
 
-export function signedResultDigest({ summary }: Entry): string | undefined {
-  return summary?.signing === 'signed' ? summary.resultDigest : undefined;
+/** An invalid receipt binds nothing: its digest may be the very thing that was changed. */
+export function signedResultDigest({ summary, verdict }: Entry): string | undefined {
+  return summary?.signing === 'signed' && verdict !== 'invalid' ? summary.resultDigest : undefined;
 }
 
 /** Undefined where the receipt has no signed result digest, or nothing matches it and no responses were supplied. */
@@ -37,32 +45,35 @@ export function responseResultOf(
 
 /** Pairs files with receipts by digest alone, in time linear in both. `areNamed`: the user supplied responses. */
 export function coverResponses(entries: readonly Entry[], files: readonly Digested[], areNamed: boolean): Coverage {
+  const binders = files.some(({ candidates }) => candidates.length > 0) ? entries : [];
+  const index = new DigestIndex(
+    binders
+      .flatMap(claimsOf)
+      .filter(({ entry, kind }) => (kind === 'result' ? signedResultDigest(entry) : entry.verdict !== 'invalid')),
+  );
   const coverage: Coverage = { results: new Map(), arguments: new Map(), unclaimed: [] };
   const best = new Map<string, Binding>();
-  for (const {
-    file: { source },
-    candidates,
-  } of files) {
-    for (const candidate of candidates) {
+  for (const { file, candidates } of files) {
+    const claimed = candidates.filter(({ digest }) => index.carrying(digest).length > 0);
+    if (claimed.length === 0 && file.role === 'other') coverage.unclaimed.push(file);
+    for (const candidate of claimed) {
       const known = best.get(candidate.digest);
-      if (!known || bestFirst(candidate, known.candidate) < 0) best.set(candidate.digest, { source, candidate });
+      if (known && bestFirst(candidate, known.candidate) >= 0) continue;
+      best.set(candidate.digest, { source: file.source, label: file.label, candidate });
     }
   }
-  const claimed = new Set<string | undefined>();
-  for (const entry of best.size > 0 ? entries : []) {
-    const [result, args] = [signedResultDigest(entry), entry.summary?.argumentsDigest];
-    const [forResult, forArguments] = [best.get(result ?? ''), best.get(args ?? '')];
-    if (forResult) coverage.results.set(entry, forResult);
-    if (forArguments) coverage.arguments.set(entry, forArguments);
-    claimed.add(result).add(args);
+  for (const [digest, binding] of best) {
+    for (const { entry, kind } of index.carrying(digest))
+      coverage[kind === 'result' ? 'results' : 'arguments'].set(entry, binding);
   }
-  const unclaimed = files
-    .filter(({ file, candidates }) => file.role === 'other' && !candidates.some(({ digest }) => claimed.has(digest)))
-    .map(({ file }) => file);
   // An altered response matches nothing, so unexplained JSON is a sign of responses too. A README is not.
-  const areSupplied = areNamed || coverage.results.size > 0 || unclaimed.some(({ isJson }) => isJson);
-  if (!areSupplied) return { ...coverage, unclaimed };
+  const areSupplied = areNamed || coverage.results.size > 0 || coverage.unclaimed.some(({ isJson }) => isJson);
+  return areSupplied ? { ...coverage, tally: tallyOf(entries, coverage) } : coverage;
+}
+
+function tallyOf(entries: readonly Entry[], { results }: Coverage): Coverage['tally'] {
   const expecting = entries.filter((entry) => signedResultDigest(entry) && !entry.copyOf);
-  const matched = expecting.filter((entry) => responseResultOf(entry, coverage) === 'match').length;
-  return { ...coverage, unclaimed, tally: { matched, missing: expecting.length - matched } };
+  const found = expecting.flatMap((entry) => results.get(entry)?.candidate.result ?? []);
+  const matched = found.filter((result) => result === 'match').length;
+  return { matched, missing: expecting.length - matched, partial: found.length - matched || undefined };
 }

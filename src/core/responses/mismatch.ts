@@ -1,60 +1,76 @@
-import { InputError, LIMITS } from '../limits';
-import type { Source } from '../sources/source';
-import { candidatesOf, selectCandidates, type Candidate } from './candidates';
-import { causesIn } from './causes';
-import { readContent, type Content, type TextContent } from './content';
-import { likeliestText } from './jsonForms';
+// What can be said of a file that no form explains: what was tried, and nothing that was not.
+import { findSyntaxError } from '../json/positions';
+import { placeRange } from '../sources/lines';
+import { firstRedaction, REMOVED_INSTRUCTION } from '../text/placeholders';
+import { cite } from '../text/visible';
+import type { Candidate } from './candidates';
+import { budgetFor, fitsAsString, type Cause } from './causes';
+import type { Content, TextContent } from './content';
 import { JSON_STRING } from './textForms';
 
 export interface Mismatch {
   /** Of the file's likeliest form. */
   digest: string;
   form: string;
-  /** Likely causes that the file shows, a sentence each. */
-  causes: string[];
+  /** How the file was read, what was ruled out and what follows from that, a sentence each. */
+  findings: string[];
+  /** A sentence on a placeholder in the file. What it stands for cannot be put back, so this is no tested cause. */
+  redaction?: string;
 }
 
-/** Like `digestResponse`. If nothing wanted is found, it also says why that may be, at no extra cost. */
-export function compareResponse(
-  source: Source,
-  wanted: ReadonlySet<string>,
-  onBytes?: (done: number) => void,
-): { candidates: Candidate[]; mismatch?: Mismatch } {
-  const content = readContent(source, onBytes);
-  const tried: Candidate[] = [];
-  const candidates = selectCandidates(recorded(candidatesOf(content), tried), wanted);
-  if (candidates.length > 0) return { candidates };
-  // Its canonical form was never tried, so it cannot be called altered.
-  if (content.limit) throw new InputError(`its raw bytes match no digest, and ${content.limit}`);
-  return { candidates, mismatch: mismatchOf(content, tried) };
-}
+const OTHER_FILE = 'differs from what was hashed, or this is another file.';
 
-/** The exact text behind a mismatch's digest. Undefined for raw bytes. */
-export function canonicalText(source: Source): string | undefined {
-  const content = readContent(source);
-  if (content.kind !== 'text') return undefined;
-  if (!content.document) return isShownAsString(content) ? JSON.stringify(content.bytes.toString()) : undefined;
-  return likeliestText(content.document);
-}
-
-function* recorded<T>(items: Iterable<T>, record: T[]): Generator<T> {
-  for (const item of items) {
-    record.push(item);
-    yield item;
+export function describeMismatch(
+  content: Content,
+  tried: readonly Candidate[],
+  unfinished: ReadonlySet<Cause>,
+): Mismatch {
+  // A conforming producer hashes text as a JSON string.
+  const isString = content.kind === 'text' && !content.document && fitsAsString(content.text);
+  const { digest, form } = tried.find((candidate) => !isString || candidate.form === JSON_STRING) as Candidate;
+  if (content.kind !== 'text') {
+    const why = content.kind === 'binary' ? 'is not text' : 'is past the limit of 256 MiB for comparing as text';
+    return {
+      digest,
+      form,
+      findings: [`The file ${why}, so only its raw bytes were compared.`, `A byte ${OTHER_FILE}`],
+    };
   }
+  const { text } = content;
+  const placeholder = firstRedaction(text) ?? (text.includes(REMOVED_INSTRUCTION) ? REMOVED_INSTRUCTION : undefined);
+  const redaction =
+    placeholder &&
+    `It holds the placeholder ${cite(placeholder)}. A redaction cannot be undone to test it, so compare the original if there is one.`;
+  return { digest, form, findings: [...howRead(content), ...ruledOut(content, unfinished)], redaction };
 }
 
-/** Escaping can make a text six times as long, and the result must fit in a string. */
-function isShownAsString({ bytes }: TextContent): boolean {
-  return bytes.length <= LIMITS.documentBytes / 4;
+function howRead({ text, document }: TextContent): string[] {
+  if (text === '') return ['The file is empty.'];
+  if (document || !/^\s*[{[]/.test(text.slice(0, 1000))) return [];
+  const { reason, offset } = findSyntaxError(text);
+  const { line, column } = placeRange({ line: 0, column: 0 }, text, { start: offset, end: offset }).start;
+  return [`It is not JSON (${reason}, at line ${line + 1}, column ${column + 1}), so it was compared as text.`];
 }
 
-function mismatchOf(content: Content, candidates: Iterable<Candidate>): Mismatch {
-  const causes = causesIn(content);
-  // A producer that follows the specification hashes text as a JSON string.
-  const wantsString = content.kind === 'text' && !content.document && isShownAsString(content);
-  for (const { digest, form } of candidates) {
-    if (!wantsString || form === JSON_STRING) return { digest, form, causes };
-  }
-  throw new Error('Every file has a candidate');
+function ruledOut({ document, bytes }: TextContent, unfinished: ReadonlySet<Cause>): string[] {
+  const causes: [Cause, string][] = [
+    ['writer', 'the usual JSON writers of JavaScript, Python and Go'],
+    [
+      'wrapping',
+      document ? 'an escaped string' : 'trailing white space, SSE framing, a log prefix before JSON and escaped JSON',
+    ],
+  ];
+  if (document)
+    causes.push(['indenting writer', 'those writers with an indent'], ['decimal points', 'lost decimal points']);
+  const named = (isOpen: boolean): string[] =>
+    causes.flatMap(([cause, words]) => (unfinished.has(cause) === isOpen ? [words] : []));
+  const always = document
+    ? 'the file’s own layout, member order and spelling of numbers'
+    : 'line ends and a final newline';
+  const done = `Ruled out: ${[always, ...named(false)].join('; ')}.`;
+  const differs = `${document ? 'a value' : 'the text'} ${OTHER_FILE}`;
+  const open = named(true);
+  if (open.length === 0) return [done, `So ${differs}`];
+  const budget = `Tested only in part, within the budget of ${budgetFor(bytes.length)} forms: ${open.join('; ')}.`;
+  return [done, budget, `Apart from that, ${differs}`];
 }

@@ -1,10 +1,11 @@
 // The untrusted content of a call: its arguments and its result, with how far each can be relied on.
-import { decodeUtf8 } from '../bytes';
+import { decodeText } from '../bytes';
 import type { Passage } from '../model/calls';
 import { signatureHolds, type Entry } from '../model/evidence';
 import type { Receipt } from '../model/receipt';
-import { labelOf } from '../intake/inputs';
-import { digestResponse, type Candidate } from '../responses/candidates';
+import type { Candidate } from '../responses/candidates';
+import { compareResponse, type DigestKind } from '../responses/compare';
+import { nonconformanceOf } from '../responses/conformance';
 import { signedResultDigest, type Binding, type Coverage } from '../responses/coverage';
 import { guessableValue } from '../responses/guessable';
 import { causeOf, readRange } from '../sources/source';
@@ -36,8 +37,8 @@ export function activityPassages({ activity, boundAs }: Item): Passage[] {
 export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Coverage): Passage[] {
   const doubt = signatureHolds(entry) ? '' : ' No signature that holds backs this.';
   const passages: Passage[] = [];
-  const add = (title: string, caption: string, fields: Passage['fields']): number =>
-    passages.push({ title, caption: caption + doubt, fields });
+  const add = (title: string, caption: string, fields: Passage['fields'], file?: string): number =>
+    passages.push({ title, caption: caption + doubt, fields, file });
   if (receipt.arguments !== undefined) {
     const title = entry.summary?.call.role === 'result' ? 'Context of the result' : 'Arguments';
     add(title, 'As the receipt gives them.', markJson(receipt.arguments, receipt.isRedacted));
@@ -48,8 +49,8 @@ export function receiptPassages(entry: Entry, receipt: Receipt, coverage: Covera
     else add(`Disclosed field: ${visible(name, 80)}`, 'It is the value that the receipt commits to.', markBody(value));
   }
   const [result, args] = [coverage.results.get(entry), coverage.arguments.get(entry)];
-  if (args) add('Arguments, from a file', ...shown(args, 'arguments digest'));
-  if (result) add('Response', ...shown(result, 'result digest'));
+  if (args) add('Arguments, from a file', ...shown(args, entry, 'arguments'), args.label);
+  if (result) add('Response', ...shown(result, entry, 'result'), result.label);
   const guessed = guessableValue(signedResultDigest(entry) ?? '');
   if (guessed) add('Guessable response', guessableNote(guessed), [{ name: '', value: markText(guessed) }]);
   return passages;
@@ -61,17 +62,21 @@ function bindingOf({ result, form, caveat }: Candidate, digest: string): string 
 }
 
 /** Hashes the very bytes that it shows, since the file may have changed. */
-function shown({ source, candidate }: Binding, digest: string): [string, Passage['fields']] {
-  const caption = `${labelOf(source)} ${bindingOf(candidate, digest)}`;
-  if (source.size > SHOWN_BYTES) return [`${caption} It is too large to show: ${plural(source.size, 'byte')}.`, []];
+function shown({ source, label, candidate }: Binding, entry: Entry, kind: DigestKind): [string, Passage['fields']] {
+  const captionOf = (found: Candidate): string => {
+    const fault = nonconformanceOf(found, entry, kind);
+    return `${label} ${bindingOf(found, `${kind} digest`)}${fault ? ` ${fault.finding} ${fault.fix}` : ''}`;
+  };
+  if (source.size > SHOWN_BYTES)
+    return [`${captionOf(candidate)} It is too large to show: ${plural(source.size, 'byte')}.`, []];
   try {
     const store = readRange(source);
-    if (digestResponse({ ...source, store, offset: 0 }, new Set([candidate.digest])).length === 0) {
-      return [`${labelOf(source)} has changed since it was matched.`, []];
-    }
-    const text = decodeUtf8(store);
-    return text === undefined ? [`${caption} It is not text.`, []] : [caption, markBody(text)];
+    const { candidates } = compareResponse({ ...source, store, offset: 0 }, new Map([[candidate.digest, 'result']]));
+    const found = candidates.find(({ digest }) => digest === candidate.digest);
+    if (!found) return [`${label} has changed since it was matched.`, []];
+    const text = decodeText(store);
+    return text === undefined ? [`${captionOf(found)} It is not text.`, []] : [captionOf(found), markBody(text)];
   } catch (error) {
-    return [`${labelOf(source)} cannot be read again: ${causeOf(error)}.`, []];
+    return [`${label} cannot be read again: ${causeOf(error)}.`, []];
   }
 }

@@ -13,7 +13,7 @@ import { includesSample } from './sample';
 import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './trust';
 
 /** Carries out what a button in a view, or the command of the same name, asks for. */
-export async function perform(services: Services, action: Action, timeline?: Timeline): Promise<void> {
+export async function perform(services: Services, action: Action, timeline?: Pick<Timeline, 'session'>): Promise<void> {
   const session = timeline?.session;
   const near = folderOf(session?.evidence.inputs ?? []);
   if (action === 'trustKeys') return trustFromFile(services, 'keys', near, session);

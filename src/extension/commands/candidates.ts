@@ -3,13 +3,13 @@ import * as vscode from 'vscode';
 import { uriOfTab } from '../inputs';
 
 export const MAX_WORKSPACE_FILES = 5000;
-const MAX_NEARBY_FILES = 200;
 
-const LIKELY_NAMES = '**/*{receipt,Receipt,pack,audit,bundle}*.{json,jsonl,ndjson}';
-const POSSIBLE_NAMES = '**/*.{json,jsonl,ndjson}';
+const ENDINGS = '{json,jsonl,ndjson,zip,tar,tgz,gz}';
+const LIKELY_NAMES = `**/*{receipt,Receipt,pack,audit,bundle}*.${ENDINGS}`;
+const POSSIBLE_NAMES = `**/*.${ENDINGS}`;
 const EXCLUDED = '**/{node_modules,bower_components,.git,.hg,.svn,.venv,venv,__pycache__,.cache,.vscode-test}/**';
 
-/** The workspace's JSON files. Where there are too many, those named like receipts are the last to be left out. */
+/** The workspace's JSON files and archives. Where there are too many, those named like receipts are the last to be left out. */
 export async function workspaceFiles(signal: AbortSignal): Promise<{ paths: string[]; isCapped: boolean }> {
   const cancellation = new vscode.CancellationTokenSource();
   signal.addEventListener('abort', () => cancellation.cancel());
@@ -36,7 +36,6 @@ export async function nearbyFiles(folder: vscode.Uri): Promise<{ uri: vscode.Uri
   return entries
     .filter(([name]) => !name.startsWith('.'))
     .sort(([a], [b]) => rank(a) - rank(b))
-    .slice(0, MAX_NEARBY_FILES)
     .map(([name, type]) => ({
       uri: vscode.Uri.joinPath(folder, name),
       isFolder: (type & vscode.FileType.Directory) !== 0,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Handlers } from '../../peer';
 import type { Action, Evidence, HostApi, Overview, Place } from '../../protocol';
+import { followEditors } from '../editedInputs';
 import type { Engine } from '../engine';
 import { reportingErrors } from '../feedback';
 import { Session, type Keeper } from '../session';
@@ -20,6 +21,7 @@ export interface TimelineHost {
 /** Relays between one page and one session, which lasts as long as the panel. */
 export class Timeline {
   readonly session: Session;
+  selectedRow?: string;
   private readonly page: Page;
   private wantedRow?: string;
   private drawn?: { listener: object; overview: Overview };
@@ -34,7 +36,8 @@ export class Timeline {
   ) {
     this.session = new Session(host.engine, evidence, () => this.draw(), keep);
     this.page = new Page(panel, host.extensionUri, this.handlers(), () => this.draw());
-    panel.onDidDispose(() => this.session.dispose());
+    const held = vscode.Disposable.from(this.session, followEditors(this.session));
+    panel.onDidDispose(() => held.dispose());
     void this.session.open();
   }
 
@@ -82,6 +85,12 @@ export class Timeline {
       removeIngredient: ({ id }) => reportingErrors(() => host.remove(this, id)),
       reveal: ({ place }) => reportingErrors(() => this.revealSource(place)),
       verifyResponse: ({ row }) => reportingErrors(() => host.verifyRow(this, row)),
+      noteSelection: ({ row }) => void (this.selectedRow = row),
+      unclaimedFiles: (request, options) => call('unclaimedFiles', inSession(request), options),
+      openResponseFile: (request) =>
+        reportingErrors(async () =>
+          host.documents.show(await call('responseFile', inSession(request)), { viewColumn: vscode.ViewColumn.Beside }),
+        ),
       copyMarkdown: ({ row }) => reportingErrors(() => this.copyMarkdown(row)),
     };
   }

@@ -87,7 +87,7 @@ export class Timelines
     for (const registration of this.registrations) registration.dispose();
   }
 
-  private get all(): Timeline[] {
+  get all(): Timeline[] {
     return [...this.opened.keys()];
   }
 

@@ -191,7 +191,7 @@ describe('supplied responses', () => {
       keys,
       responses: [responses[0], { jsonrpc: '2.0', id: 1, result: responses[1] }],
     });
-    expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 1, unclaimed: 0 });
+    expect(tallyOf(inspection)).toEqual({ matched: 1, missing: 1, partial: 1, unclaimed: 0 });
   });
 
   test('in an empty folder are all missing', async () => {

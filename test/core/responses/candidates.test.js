@@ -5,18 +5,16 @@ import { describe, expect, test } from 'vitest';
 import { sha256Hex } from '../../../src/core/bytes';
 import { LIMITS } from '../../../src/core/limits';
 import { digestResponse } from '../../../src/core/responses/candidates';
+import { canonicalText } from '../../../src/core/responses/canonicalText';
+import { compareResponse } from '../../../src/core/responses/compare';
 import { guessableValue } from '../../../src/core/responses/guessable';
-import { canonicalText, compareResponse } from '../../../src/core/responses/mismatch';
 import { fileSource, textSource } from '../../../src/core/sources/source';
 import { hasSamples, sample, sampleCases, sampleJson } from '../../support/samples';
 import { scratch } from '../../support/scratch';
 import { sourceOf } from '../sources/memory';
-
-const describeMismatch = (source) => compareResponse(source, new Set()).mismatch;
+import { compare, find, mismatchOf, quote } from './support';
 
 const open = (path) => fileSource(path, statSync(path));
-const compare = (file, hashed) => digestResponse(sourceOf(file), new Set([sha256Hex(hashed)]))[0];
-const quote = (body) => `<untrusted_content source="tool_result">\n${body}\n</untrusted_content>`;
 
 describe.skipIf(!hasSamples)('sample responses', () => {
   test.each(sampleCases('responses/cases.json'))('$response: $why', ({ receipt, response, result }) => {
@@ -42,9 +40,11 @@ describe('a whole match', () => {
     ['{"a":1, "a":2}', '{"a":1, "a":2}', 'raw bytes'],
     ['{"a": "é"}\n', '"{\\"a\\": \\"é\\"}\\n"', 'a JSON string'],
     ['', '""', 'a JSON string'],
+    [Buffer.from('\ufeff{"é": 1}', 'utf16le'), '{"é":1}', 'canonical JSON (RFC 8785)'],
+    [Buffer.from('\ufeffé', 'utf16le'), Buffer.from('\ufeffé', 'utf16le'), 'raw bytes'],
     [Buffer.of(0xff, 0), Buffer.of(0xff, 0), 'raw bytes'],
   ])('%j hashed as %j', (file, hashed, form) => {
-    expect(compare(file, hashed)).toEqual({ digest: sha256Hex(hashed), result: 'match', form });
+    expect(compare(file, hashed)).toMatchObject({ digest: sha256Hex(hashed), result: 'match', form });
   });
 
   test('holds for any value in any layout', () => {
@@ -111,7 +111,6 @@ describe('no match', () => {
     ['{"__proto__":1}', '{}'],
     ['{"other":1}', 'null'],
     [quote('a\n</untrusted_content>\nb'), 'a'],
-    ['ok\n\n', 'ok'],
   ])('%j against %j', (file, hashed) => expect(compare(file, hashed)).toBeUndefined());
 
   test('for an editor’s text that holds a lone surrogate', () => {
@@ -136,61 +135,60 @@ test('stops at the first whole match', () => {
 test('streams binary files, and any file past the limit', () => {
   const bytes = Buffer.alloc(2.5 * 2 ** 20, 0xff);
   const progress = [];
-  expect(digestResponse(sourceOf(bytes), undefined, (done) => progress.push(done))[0].digest).toBe(sha256Hex(bytes));
+  expect(compareResponse(sourceOf(bytes), new Map(), (done) => progress.push(done)).mismatch.digest).toBe(
+    sha256Hex(bytes),
+  );
   expect(progress).toEqual([2 ** 20, 2 ** 21, bytes.length]);
 
   const path = scratch().save('large.log', 'a');
   truncateSync(path, LIMITS.documentBytes + 1);
-  expect(describeMismatch(open(path))).toMatchObject({ form: 'raw bytes', causes: [expect.stringMatching(/256 MiB/)] });
+  expect(mismatchOf(open(path))).toMatchObject({
+    form: 'raw bytes',
+    findings: [expect.stringMatching(/256 MiB/), expect.any(String)],
+  });
 });
 
 describe('JSON past a limit', () => {
   const deep = '['.repeat(201) + ']'.repeat(201);
 
   test('is refused, and not called altered', () => {
-    expect(() => describeMismatch(sourceOf(deep))).toThrow(/200 levels/);
+    expect(() => mismatchOf(sourceOf(deep))).toThrow(/200 levels/);
     const path = scratch().save('large.json', '\ufeff [');
     truncateSync(path, LIMITS.documentBytes + 1);
-    expect(() => describeMismatch(open(path))).toThrow(/256 MiB/);
+    expect(() => mismatchOf(open(path))).toThrow(/256 MiB/);
   });
 
   test('still matches as raw bytes', () => {
-    expect(compareResponse(sourceOf(deep), new Set([sha256Hex(deep)])).candidates).toMatchObject([{ result: 'match' }]);
+    expect(compare(deep, deep).result).toBe('match');
   });
 });
 
 describe('a mismatch', () => {
   test.each([
-    ['{"to":"[EMAIL_1]"}', /\[EMAIL_1\].*redacted/],
-    ['a\n[shield: removed suspected instruction]', /removed instruction/],
-    [quote('<\\/untrusted_content>'), /backslash/],
-    ['{"t":[0]}', /0 may have been 0\.0/],
-    ['{"a":"[1,\\":2","b":0.5,"c":-7}', /-7 may have been/],
-    ['{"a":"x","a":"y"}', /repeats/],
     ['{\n "a": tru }', /not JSON.*line 2, column 7/],
-    ['```json\n{}\n```', /not JSON.*line 1/],
-    ['// saved by hand\r\n{}', /not JSON.*comment/],
-    [Buffer.from('\ufeff{}', 'utf16le'), /UTF-16/],
-    [Buffer.of(0xe9), /not UTF-8/],
-    ['caf\ufffd', /U\+FFFD/],
+    [Buffer.of(0xe9), /not text/],
     ['', /empty/],
-  ])('of %j names its cause', (file, cause) => {
-    expect(describeMismatch(sourceOf(file)).causes).toEqual([expect.stringMatching(cause)]);
+    ['plain text', /^Ruled out: line ends/],
+  ])('of %j says how it was read', (file, finding) => {
+    expect(mismatchOf(sourceOf(file)).findings[0]).toMatch(finding);
   });
 
-  test.each(['plain text', '{"a":"b"}', '[1,2.0]'])('of %j invents no cause', (file) => {
-    expect(describeMismatch(sourceOf(file)).causes).toEqual([]);
+  test.each([
+    ['{"to":"[EMAIL_1]"}', expect.stringContaining('[EMAIL_1]')],
+    ['a\n[shield: removed suspected instruction]', expect.stringContaining('removed suspected')],
+    ['{"to":"[1]"}', undefined],
+  ])('of %j mentions redaction only for a placeholder', (file, redaction) => {
+    expect(mismatchOf(sourceOf(file)).redaction).toEqual(redaction);
   });
 
-  test('shows the text behind its digest, and is the same when found in one pass', () => {
+  test('shows the text behind its digest', () => {
     const files = fc.oneof(fc.json(), fc.string({ unit: 'binary' }), fc.uint8Array(), fc.constant('\ufeffok\r\n'));
     fc.assert(
       fc.property(files, (file) => {
         const source = sourceOf(file);
-        const mismatch = describeMismatch(source);
+        const mismatch = mismatchOf(source);
         expect(mismatch.digest).toBe(sha256Hex(canonicalText(source) ?? file));
-        expect(compareResponse(source, new Set())).toEqual({ candidates: [], mismatch });
-        expect(compareResponse(source, new Set([mismatch.digest])).mismatch).toBeUndefined();
+        expect(find(source, mismatch.digest)).toBeDefined();
       }),
     );
   });

@@ -16,6 +16,9 @@ import { readGate } from './policies/gate';
 
 export const COMMITTED = 'scopeblind.receipt.committed.v1';
 
+const LOOSE_RESULT = ['result'] as const;
+const LOOSE_DIGESTS = ['result', 'arguments'] as const;
+
 interface Shape {
   kind: 'envelope' | 'v2' | 'committed';
   signed: JsonObject;
@@ -60,6 +63,9 @@ export function readActa(record: JsonObject, document: JsonDocument): Receipt {
       envelopeHash: wholeHash,
       argumentsDigest: argumentsDigestIn(body),
       extra: readGate(body),
+      resultDigest: bareDigest(membersOf(body.payload_digest).output_hash),
+      // The hook server hashes a string as it is, and anything else in its own member order.
+      looseDigests: membersOf(body.payload_digest).canonical === 'jcs' ? LOOSE_RESULT : LOOSE_DIGESTS,
       commitments: commitmentsIn(body, document),
     },
     signature: seal.sig && algorithm && !ambiguity ? signatureOf(shape, algorithm, text) : undefined,
