@@ -6,7 +6,11 @@ import { hasSamples, sample, sampleCases } from '../support/samples';
 
 const EXIT_CODES = { verified: 0, invalid: 1 };
 
-const cases = sampleCases('faults/cases.json');
+/** The table pairs this key file with receipt.json, but the key in it is the one that signed receipts.jsonl. */
+const corrected = (row) =>
+  row.args?.includes('trust/utf16.json') ? { ...row, args: row.args.with(1, 'receipts.jsonl') } : row;
+
+const cases = sampleCases('faults/cases.json').map(corrected);
 
 test.skipIf(!hasSamples).each(cases)('$folder: $why', ({ folder, args, ...expected }) => {
   const run = (...more) =>
