@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { mintGateway } from './mint/sample/gateway';
 import { mintPack } from './mint/sample/receipts';
 import { prettyJson } from './mint/sample/responses';
 import { mintRun } from './mint/sample/run';
@@ -9,7 +10,7 @@ import { REFUND_ARGUMENTS, story } from './mint/sample/story';
 
 const FOLDER = fileURLToPath(new URL('../media/sample', import.meta.url));
 
-const README = `Everything here is made up: the company, its agents, the run and the timestamp authority.
+const README = `Everything here is made up: the company, its agents, the run, the gateway's log and the timestamp authority.
 The signing keys are public and prove nothing, and one response was altered after signing, on purpose.
 \`npx tsx scripts/mintSample.ts\` mints this folder again, with a new timestamp authority each time.
 `;
@@ -22,7 +23,7 @@ function write(name: string, content: string): void {
 
 const run = mintRun();
 const actions = story(run);
-const { pack, keys, authorityPem } = mintPack(actions);
+const { pack, keys, planner, authorityPem } = mintPack(actions);
 
 rmSync(FOLDER, { recursive: true, force: true });
 write('README.md', README);
@@ -32,6 +33,7 @@ write('timestamp-authority.pem', authorityPem);
 write('arguments.json', prettyJson(REFUND_ARGUMENTS));
 write('run/run-detail.json', prettyJson(run.detail));
 write('run/scans.json', prettyJson(run.scans));
+for (const [name, content] of Object.entries(mintGateway(planner))) write(`gateway/${name}`, content);
 for (const { outcome } of actions) {
   if ('response' in outcome) write(`responses/${outcome.response.file}`, outcome.response.content);
 }

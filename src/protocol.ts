@@ -5,9 +5,11 @@ import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, Overview, Page, Place, Query } from './core/timeline/view';
 import type { MatchState } from './core/match/view';
 import type { MatchEngineApi, MatchHostApi, ResponseFilesApi, ResponsesHostApi } from './engine/matchProtocol';
+import type { PolicyEngineApi, PolicyEvents } from './engine/policyProtocol';
 import type { TrustApi } from './engine/trustProtocol';
 import type { Evidence } from './ingredients';
 
+export type * from './engine/policyProtocol';
 export type * from './engine/trustProtocol';
 export type { Annotations, Evidence, Input };
 export type * from './core/match/view';
@@ -37,14 +39,16 @@ export interface HostApi extends MatchHostApi, ResponsesHostApi, TimelineApi {
   removeIngredient(request: { id: string }): void;
   reveal(request: { place: Place }): void;
   copyMarkdown(request: { row: string }): void;
+  /** `rule` is an index into the rules that the row's detail quotes. */
+  goToRule(request: { row: string; rule: number }): void;
 }
 
 export interface WebviewApi {
   /** The page saves `timeline`, by which the host finds its contents again after a reload. */
   showTimeline(request: { overview: Overview; timeline: string }): void;
   showMatch(request: { match: MatchState }): void;
-  /** Clears any filter that hides the row, and selects it. */
-  select(request: { row: string }): void;
+  /** Clears any filter that hides the row, and selects it. A `query` takes the place of every filter. */
+  select(request: { row: string; query?: Query }): void;
 }
 
 type InSession<Api> = {
@@ -54,7 +58,7 @@ type InSession<Api> = {
 };
 
 /** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
-export interface EngineApi extends MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
+export interface EngineApi extends PolicyEngineApi, MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
   /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
   open(request: { session: number; evidence: Evidence }): void;
   change(request: { session: number; evidence: Evidence }): void;
@@ -79,7 +83,7 @@ export interface EngineApi extends MatchEngineApi, ResponseFilesApi, TrustApi, I
 }
 
 /** What the engine tells the extension host. */
-export interface EngineEvents {
+export interface EngineEvents extends PolicyEvents {
   overview(request: { session: number; overview: Overview }): void;
   trustChanged(request: null): void;
   /** Holds no content from the evidence. */

@@ -1,5 +1,5 @@
 import { Peer } from '../src/peer';
-import type { HostApi, MatchState, Overview, WebviewApi } from '../src/protocol';
+import type { HostApi, MatchState, Overview, Query, WebviewApi } from '../src/protocol';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -11,7 +11,7 @@ declare function acquireVsCodeApi(): {
 export interface Sent {
   overview?: Overview;
   match?: MatchState;
-  selection?: { row: string };
+  selection?: { row: string; query?: Query };
   failure?: string;
 }
 
@@ -24,7 +24,7 @@ export const host = new Peer<HostApi, WebviewApi>((message) => editor.postMessag
     deliver?.({ overview, match: undefined });
   },
   showMatch: ({ match }) => deliver?.({ match, overview: undefined }),
-  select: ({ row }) => deliver?.({ selection: { row } }),
+  select: (selection) => deliver?.({ selection }),
 });
 
 export function connect(listener: (change: Sent) => void): void {

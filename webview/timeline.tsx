@@ -1,4 +1,4 @@
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Overview, Query } from '../src/protocol';
 import type { TextFieldElement } from './common/controls';
 import { useSaved } from './common/hooks';
@@ -8,7 +8,7 @@ import { DetailPane } from './detail/detailPane';
 import { Split } from './detail/split';
 import { FilterBar } from './filters/filterBar';
 import { OverviewStrip } from './filters/overviewStrip';
-import { isFiltered, refine } from './filters/query';
+import { isFiltered, NO_FILTERS, refine } from './filters/query';
 import { Header, Unreadable } from './header/header';
 import { RowList } from './list/rowList';
 import { useRows } from './list/useRows';
@@ -17,12 +17,13 @@ import { useListKeysWhileIdle, useShortcuts } from './shortcuts';
 
 interface TimelineProps {
   overview: Overview;
-  hostSelection?: { row: string };
+  hostSelection?: { row: string; query?: Query };
 }
 
 export function Timeline({ overview, hostSelection }: TimelineProps) {
   const [query, setQuery] = useSaved<Query>('query', {});
   const onRefine = (change: Query) => setQuery((before) => refine(before, change));
+  useLayoutEffect(() => hostSelection?.query && onRefine({ ...NO_FILTERS, ...hostSelection.query }), [hostSelection]);
   const isUnreadable = overview.state === 'unreadable';
   return (
     <div class="timeline">

@@ -9,11 +9,12 @@ import { cite, visible } from '../core/text/visible';
 import { digest } from './digest';
 import { match, matchDigest, namesDigest } from './match';
 import { misuse, readOptions, trustOf, USAGE } from './options';
+import { replay } from './replay';
 import { print, withProgress } from './terminal';
 import { timeline } from './timeline';
 import { verify } from './verify';
 
-const COMMANDS = new Map(Object.entries({ verify, match, timeline }));
+const COMMANDS = new Map(Object.entries({ verify, match, timeline, replay }));
 const UNUSABLE = 3;
 
 async function main(args: string[]): Promise<number> {
@@ -34,6 +35,8 @@ async function main(args: string[]): Promise<number> {
   const request = {
     inputs,
     heads,
+    // A replay's policy is the new one. The recorded one is still looked for.
+    policies: run === replay ? undefined : options.policy,
     allowGaps: options['allow-gaps'],
     responses: options.responses?.map((path) => ({ path })),
   };

@@ -14,6 +14,7 @@ Usage:
   receipt-inspector match sha256:HEX RESPONSE        Check a response against a bare digest
   receipt-inspector digest FILE                      Print the result_digest that a conforming producer would sign
   receipt-inspector timeline PATH...                 List the tool calls, and why any was denied
+  receipt-inspector replay PATH... --policy PATH     Show which calls a Cedar policy would decide differently
 
 Options:
   --keys FILE              Trust the keys in this file. May repeat.
@@ -28,6 +29,7 @@ Options:
   --report FILE            verify: write a report, as JSON if FILE ends in .json and otherwise as HTML
   --denied                 timeline: only the calls that were stopped, each with its explanation
   --canonical              digest: print the bytes that are hashed
+  --policy PATH            The policy behind the receipts or, for replay, the one to try. A file or folder.
   --help, --version
 
 Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input or wrong usage.`;
@@ -41,6 +43,7 @@ const OPTIONS = {
   'bitcoin-headers': many,
   responses: many,
   head: many,
+  policy: many,
   report: { type: 'string' },
   'allow-gaps': { type: 'boolean' },
   json: { type: 'boolean' },

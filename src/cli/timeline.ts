@@ -1,4 +1,6 @@
 import type { Inspection } from '../core/inspection/inspector';
+import { policyLines } from '../core/policies/policyLines';
+import { ruleJson } from '../core/policies/ruleText';
 import { timeJson, withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
 import { plainText } from '../core/text/marked';
@@ -36,13 +38,15 @@ export async function timeline(inspection: Inspection, { denied, json }: Options
   return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
 }
 
-function callJson({ title, outcome, basis, verdict, reason, time, agent, flag }: Item): object {
+function callJson({ id, rules = [], title, outcome, basis, verdict, reason, time, agent, flag }: Item): object {
   return {
+    id,
     tool: title,
     outcome,
     basis,
     verdict,
     reason: reason ?? null,
+    rules: rules.map(ruleJson),
     time: timeJson(time),
     agent: agent ?? null,
     flag,
@@ -114,8 +118,9 @@ function* describe(
 }
 
 function* explanationOf(item: Item, inspection: Inspection): Generator<string> {
-  const { answer, stages, advice, snippets = [] } = detailOf(item, inspection);
+  const { answer, policy, stages, advice, snippets = [] } = detailOf(item, inspection);
   yield `  ${answer}`;
+  if (policy) yield* policyLines(policy).map((line) => `    ${line}`);
   for (const { title, text, basis, facts = [] } of stages) {
     yield `    ${paint('bold', title)}: ${text}${basis ? paint('dim', ` (${basis})`) : ''}`;
     for (const { name, value } of facts) yield paint('dim', `      ${name}: ${visible(plainText(value), 200)}`);

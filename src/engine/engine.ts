@@ -4,12 +4,13 @@ import { InputError } from '../core/limits';
 import { toMarkdown } from '../core/report/markdown';
 import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
-import type { EngineApi, EngineEvents } from '../protocol';
+import type { EngineApi, EngineEvents, Overview } from '../protocol';
 import { annotationHandlers } from './annotating';
 import { matchHandlers } from './matching';
 import { collectGarbage } from './memory';
 import { sourceAt } from './places';
 import { responseFileHandlers } from './responseFiles';
+import { PolicyDesk } from './policyDesk';
 import { Session, type Services } from './session';
 import { trustHandlers } from './trustHandlers';
 import type { UserTrust } from './userTrust';
@@ -26,9 +27,11 @@ export function createEngine(
     pool,
     trust: (evidence) => user.trustFor(evidence),
     isSample: (evidence) => user.sample.isOwnTimeline(evidence),
+    workspacePolicies: () => policies.workspacePaths,
     log: (line) => tell('log', { line }),
   };
   const sessions = new Map<number, Session>();
+  const policies: PolicyDesk = new PolicyDesk(sessions, (event) => tell('decidedCallsChanged', event));
   const sessionOf = (id: number): Session => {
     const session = sessions.get(id);
     if (!session) throw new InputError('That timeline is closed.');
@@ -43,9 +46,14 @@ export function createEngine(
 
   return {
     ...trustHandlers(user, sessionOf, followTrust),
+    ...policies.handlers,
     open({ session, evidence }) {
       void sessions.get(session)?.close();
-      sessions.set(session, new Session(evidence, services, (overview) => tell('overview', { session, overview })));
+      const publish = (overview: Overview): void => {
+        tell('overview', { session, overview });
+        if (overview.state !== 'working') policies.follow(session);
+      };
+      sessions.set(session, new Session(evidence, services, publish));
     },
     change({ session, evidence }) {
       const hasOwnTrust = evidence.sampleTrust ?? sessionOf(session).evidence.sampleTrust;
@@ -57,6 +65,7 @@ export function createEngine(
     async close({ session }) {
       const closed = sessions.get(session)?.close();
       sessions.delete(session);
+      policies.follow(session);
       await closed;
       if (getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES) await collectGarbage();
     },

@@ -19,6 +19,7 @@ export interface Services {
   /** For a timeline of this evidence, or else for anything outside a timeline. */
   trust(evidence?: Evidence): Trust;
   isSample(evidence: Evidence): boolean;
+  workspacePolicies(): string[];
   log(line: string): void;
 }
 
@@ -169,11 +170,13 @@ export class Session {
     };
     try {
       if (evidence.isLost) throw new InputError(LOST);
-      const inspection = await this.inspector.inspect(evidence, this.services.trust(evidence), { signal, onProgress });
+      const request = { ...evidence, nearbyPolicies: this.services.workspacePolicies() };
+      const inspection = await this.inspector.inspect(request, this.services.trust(evidence), { signal, onProgress });
       signal.throwIfAborted();
       // The run that is queued will judge what the timeline is made of now.
       if (evidence !== this.evidence) return;
       this.watch(inspection.folders.slice(0, WATCHED_FOLDERS));
+      this.watch(inspection.policies.paths);
       this.timeline = new Timeline(inspection);
       this.arrivals.notice(this.timeline.items, evidence);
       this.settled = overviewOf(this.timeline);

@@ -10,10 +10,12 @@ export class Engine implements vscode.Disposable {
   private running?: { worker: Worker; peer: EnginePeer };
   private readonly overviews = new vscode.EventEmitter<{ session: number; overview: Overview }>();
   private readonly trustChanges = new vscode.EventEmitter<void>();
+  private readonly decidedCalls = new vscode.EventEmitter<{ fileNames: string[] }>();
   private readonly crashes = new vscode.EventEmitter<void>();
 
   readonly onOverview = this.overviews.event;
   readonly onTrustChanged = this.trustChanges.event;
+  readonly onDecidedCallsChanged = this.decidedCalls.event;
   /** Every session is lost. */
   readonly onCrash = this.crashes.event;
 
@@ -42,6 +44,7 @@ export class Engine implements vscode.Disposable {
     const peer = new Peer<EngineApi, EngineEvents>((message) => worker.postMessage(message), {
       overview: (event) => this.overviews.fire(event),
       trustChanged: () => this.trustChanges.fire(),
+      decidedCallsChanged: (event) => this.decidedCalls.fire(event),
       log: ({ line }) => this.log.info(line),
     });
     worker.on('message', (message) => peer.receive(message));

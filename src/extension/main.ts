@@ -4,6 +4,7 @@ import { registerCommands } from './commands/register';
 import { samplePath } from './commands/sample';
 import { verifyRow } from './commands/verifyResponse';
 import { Engine } from './engine';
+import { PolicyEditing } from './policies/policyEditing';
 import type { Services } from './services';
 import { Annotator } from './text/annotator';
 import { ReadOnlyDocuments } from './text/readOnlyDocuments';
@@ -46,6 +47,7 @@ export function activate({ extensionUri, globalStorageUri, subscriptions }: vsco
   subscriptions.push(
     ...registerCommands(services, log),
     new Annotator(engine),
+    new PolicyEditing(services),
     matchPanel,
     timelines,
     documents,

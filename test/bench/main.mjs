@@ -13,6 +13,7 @@ import { measureLargeLog } from './engine/large.mjs';
 import { measureMemory } from './engine/memory.mjs';
 import { measureSessions } from './engine/open.mjs';
 import { measureSearch } from './engine/search.mjs';
+import { measureReplay } from './engine/replay.mjs';
 import { Inputs } from './support/inputs.mjs';
 import { misuse } from './support/options.mjs';
 import { Table } from './support/table.mjs';
@@ -29,6 +30,7 @@ const PARTS = {
   'engine/large': measureLargeLog,
   'engine/search': measureSearch,
   'engine/memory': measureMemory,
+  'engine/replay': measureReplay,
   'editor/open': measureOpening,
   'editor/large': measureLargeTimeline,
   'editor/responses': measureResponses,
@@ -39,7 +41,7 @@ export async function runBenchmark(options) {
   const parts = new Set(groups.flatMap(partsOf));
   const table = new Table(options);
   const dist = temporaryFolder();
-  await build({ names: ['cli', 'engine', 'worker', 'libraries'], folder: dist });
+  await build({ names: ['cli', 'engine', 'worker', 'libraries', 'cedar'], folder: dist });
   const inputs = new Inputs(await bundleTypeScript(dist), seed);
   const scaled = (size) => Math.round(size * scale);
   const sizes = { small: scaled(1000), medium: scaled(10_000), large: scaled(100_000) };

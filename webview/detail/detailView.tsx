@@ -13,6 +13,7 @@ import { happeningOf, marksOf, verdictOf } from '../list/rowLooks';
 import { Flag } from '../list/rowView';
 import { Fields } from '../text/markedText';
 import { Snippets } from '../text/snippets';
+import { PolicyView } from './policyView';
 import { ReceiptView } from './receiptView';
 
 export function DetailView({ detail, pending }: { detail: Detail; pending: Look }) {
@@ -41,6 +42,7 @@ export function DetailView({ detail, pending }: { detail: Detail; pending: Look 
       </p>
       <Standing row={row} pending={pending} />
       <Findings findings={problems} limit={2} />
+      {detail.policy && <PolicyView policy={detail.policy} row={row.id} />}
       <div class="buttons detail-actions">
         {hasDigest && (
           <Button

@@ -90,6 +90,18 @@ export function FilterBar({ overview, query, page, searchRef, onRefine, onDenial
         <span class="wide-only">Filters</span>
         {choices > 0 && <Badge>{choices}</Badge>}
       </button>
+      {query.rule && (
+        <button
+          type="button"
+          class="toggle"
+          title="Show the calls of every rule"
+          data-testid="rule-filter"
+          onClick={() => onRefine({ rule: undefined })}
+        >
+          Stopped by <bdi>{query.rule.label}</bdi>
+          <Icon name="close" />
+        </button>
+      )}
       <div class={isFiltered(query) ? 'shown' : 'shown wide-only'}>
         {unread && <ProgressRing />}
         <span

@@ -11,6 +11,7 @@ export const NO_FILTERS: Record<Exclude<keyof Query, 'groupBy'>, undefined> = {
   response: undefined,
   marks: undefined,
   range: undefined,
+  rule: undefined,
 };
 
 /** Drops unset members and sorts the rest, so that equal queries have equal JSON. */

@@ -73,6 +73,7 @@ export function mintPack(actions: Action[]) {
   return {
     pack: sealPack(entries, chains.support.signer, { keys, members }),
     keys: keySet(...keys),
+    planner: chains.dispatch.signer,
     authorityPem: authority.pem,
   };
 }

@@ -53,6 +53,13 @@ export function describeEmptiness(files: readonly ClassifiedFile[]): Check {
   const advice = 'Open the receipts, and trust this file’s keys with “Trust Keys from a File…” or --keys.';
   if (keyFile) return unchecked('format', `${keyFile.label} is a key file. It holds no receipts.`, undefined, advice);
   const [only, ...others] = files;
+  if (only && files.every(({ role }) => role === 'policy'))
+    return unchecked(
+      'format',
+      `${only.label} is a policy. It holds no receipts.`,
+      undefined,
+      'Open the receipts that it decided.',
+    );
   const isOtherJson = only?.role === 'other' && others.length === 0;
   return unchecked(
     'format',

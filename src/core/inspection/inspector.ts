@@ -12,6 +12,7 @@ import { Keyring, type SignerChoices } from '../keys/keyring';
 import type { Activity } from '../model/calls';
 import type { Entry, EvidenceFile, Origin } from '../model/evidence';
 import { unchecked, verdictOf, worse, type Verdict } from '../model/verdict';
+import { findPolicies, type PolicyShelf } from '../policies/policyShelf';
 import { Pace } from '../pace';
 import type { Coverage } from '../responses/coverage';
 import type { Source } from '../sources/source';
@@ -52,6 +53,8 @@ export interface Inspection extends Judgement {
   activities: Activity<Origin>[];
   skipped: SkippedText[];
   coverage: Coverage;
+  /** The policies that its calls may have been decided by. They have no part in the verdict. */
+  policies: PolicyShelf;
   trust: Trust;
   isExcerpt: boolean;
   signaturesChecked: number;
@@ -113,6 +116,8 @@ export class Inspector {
       ...judgement.sealers.map(({ standing }) => standing),
     ].reduce(worse, verdictOf(checks, records.length > 0 ? 'verified' : 'unsigned'));
     const { named, folders } = collected;
+    const companionEntries = toEntries(companions);
+    const policyFiles = roles.flatMap(({ role, source }) => (role === 'policy' ? source : []));
     return {
       ...judgement,
       verdict,
@@ -121,10 +126,11 @@ export class Inspector {
       roles,
       named,
       folders,
-      companions: toEntries(companions),
+      companions: companionEntries,
       activities: joinTraces(facts),
       skipped,
       coverage,
+      policies: findPolicies(request, policyFiles, judgement.entries.concat(companionEntries)),
       trust,
       isExcerpt: allowGaps,
       signaturesChecked,

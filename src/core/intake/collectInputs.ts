@@ -5,6 +5,7 @@ import type { PublicKey } from '../keys/key';
 import { inMiB, InputError, LIMITS } from '../limits';
 import type { EvidenceFile, FileCheck, InputFile, Part } from '../model/evidence';
 import type { Pace } from '../pace';
+import type { PolicySearch } from '../policies/policyShelf';
 import { scanSections } from '../sources/scan';
 import { asSaved, causeOf, identityOf, pathOf, textSource, type Source } from '../sources/source';
 import { formatCount } from '../text/visible';
@@ -14,7 +15,7 @@ import { labelOf, type Input, type Opened, type Opener } from './inputs';
 import { distinctLabels } from './labels';
 import { headOf, isOwnReport, isStream, mayHoldEvidence } from './quickTests';
 
-export interface Request {
+export interface Request extends PolicySearch {
   inputs: Input[];
   responses?: Input[];
   /** A result or error string to explain. */

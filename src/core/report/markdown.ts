@@ -1,11 +1,13 @@
+import { policyLines } from '../policies/policyLines';
 import { plainText, type Field } from '../text/marked';
 import { formatTime } from '../time';
 import type { Detail } from '../timeline/view';
 
 /** For a bug report. Everything that may hold text from the evidence goes in code, where nothing is a link or a mention. */
-export function toMarkdown({ row, answer, stages, advice, snippets = [], passages, receipts }: Detail): string {
+export function toMarkdown({ row, answer, policy, stages, advice, snippets = [], passages, receipts }: Detail): string {
   const facts = [row.outcome, row.basis, row.verdict, row.time === undefined ? undefined : formatTime(row.time)];
   const blocks = [`### ${code(row.title)}`, facts.filter(Boolean).join(' · '), fenced([answer])];
+  if (policy) blocks.push(fenced(policyLines(policy)));
   if (stages.length > 0) {
     const lines = stages.flatMap(({ title, state, basis, text, facts = [] }) => [
       `${title} (${[state, basis].filter(Boolean).join(', ')}): ${text}`,

@@ -11,6 +11,7 @@ import { adviceFor, type Check, type Verdict } from '../model/verdict';
 import { findingsOf, placeOf, TONES } from './findings';
 import type { Item } from './items';
 import { activityPassages, receiptPassages } from './passages';
+import { policyDetailOf } from './policyDetail';
 import { firstProblem, rowOf } from './rows';
 import type { Detail, Fact, ReceiptDetail } from './view';
 
@@ -24,7 +25,10 @@ const MEANINGS: Record<Verdict, string> = {
 };
 
 /** Reads the item's receipts again, so that only their summaries need be kept. */
-export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>): Detail {
+export function detailOf(
+  item: Item,
+  { coverage, policies }: Pick<Inspection, 'coverage'> & Partial<Inspection>,
+): Detail {
   if (item.check) return chainDetail(item, item.check);
   const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
   const told = item.activity?.explain();
@@ -34,12 +38,14 @@ export function detailOf(item: Item, { coverage }: Pick<Inspection, 'coverage'>)
     return story ? [{ ...story, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
   });
   const all = told ? [told, ...stories] : stories;
+  const policy = policies && policyDetailOf(item, policies);
   const origin = item.activity?.origin ?? item.entries[0];
   return {
     row: rowOf(item),
     answer: answerOf(item, all[0]?.answer),
+    policy,
     stages: all.flatMap(({ stages }) => stages),
-    advice: [...new Set(all.flatMap(({ advice }) => advice))],
+    advice: [...new Set([policy?.advice ?? [], ...all.map(({ advice }) => advice)].flat())],
     snippets: told?.snippets,
     passages: [
       ...activityPassages(item),

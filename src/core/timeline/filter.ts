@@ -18,6 +18,7 @@ export function filterItems(items: readonly Item[], query: Query, ration = new R
       (!outcome || item.outcome === outcome) &&
       (!verdict || item.verdict === verdict) &&
       (!response || item.response === response) &&
+      (!query.rule || item.rules?.some(({ id }) => id === query.rule?.id)) &&
       isTool(item.title) &&
       isAgent(item.agent) &&
       (!range || (item.time !== undefined && item.time >= range.from && item.time <= range.to)) &&

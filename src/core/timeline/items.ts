@@ -2,6 +2,7 @@
 import { isDenial, type Activity, type Basis, type Outcome } from '../model/calls';
 import { isAuthentic } from '../model/witnesses';
 import { signatureHolds, type Entry, type Origin } from '../model/evidence';
+import type { PolicyRule } from '../model/policy';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
@@ -32,12 +33,14 @@ export interface Item {
   flag?: string;
   response?: ResponseState;
   responseFile?: Source;
+  /** The rules that stopped the call, from a policy whose digest matches. */
+  rules?: PolicyRule[];
   /** For a hole or a break, which lies before its one entry: the check that found it. */
   check?: Check;
 }
 
 /** In time order. Whatever has no time stays behind what came before it. */
-export function buildItems({ entries, companions, activities, coverage, holes }: Inspection): Item[] {
+export function buildItems({ entries, companions, activities, coverage, holes, policies }: Inspection): Item[] {
   const distinct = entries.filter((entry) => !entry.copyOf);
   const receipts = pairResults(distinct.map((entry) => itemOf(entry, coverage)));
   const items = [withoutRepeats(companions, receipts, coverage), ...joinByDigest(receipts, activities)];
@@ -47,6 +50,8 @@ export function buildItems({ entries, companions, activities, coverage, holes }:
       return list.map((item) => ({ item, time: (time = item.time ?? time) }));
     })
     .sort((a, b) => a.time - b.time);
+  for (const { item } of policies.all.length > 0 ? sorted : [])
+    item.rules = item.entries[0] && policies.rulesOf(item.entries[0]);
   const holeBefore = new Map(holes.map((hole) => [hole.next.copyOf ?? hole.next, hole]));
   return sorted.flatMap(({ item }) => [...chainRowsBefore(item, holeBefore), item]);
 }
@@ -123,7 +128,8 @@ function absorb(decision: Item, result: Item): void {
   if (result.basis !== 'signed') decision.basis = 'inferred';
   if (decision.time !== undefined && (result.time ?? -Infinity) >= decision.time)
     decision.duration = (result.time ?? 0) - decision.time;
-  if (decision.outcome === 'allowed' || decision.outcome === 'awaiting-approval') decision.outcome = 'ran';
+  if (decision.outcome === 'allowed' || decision.outcome === 'awaiting-approval')
+    decision.outcome = result.outcome === 'failed' ? 'failed' : 'ran';
   else decision.flag ??= 'a result was recorded all the same';
 }
 

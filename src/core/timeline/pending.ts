@@ -5,6 +5,7 @@ import { itemOf, type Item } from './items';
 import { rowOf } from './rows';
 import type { Detail, Page, Row } from './view';
 
+const UNPROVED_SO_FAR = { standing: 'unproved', text: 'The receipt’s checks are still running.' } as const;
 const NO_RESPONSES = { results: new Map(), arguments: new Map(), unclaimed: [] };
 
 /** A record's own id depends on its verdict and its copies, so until those are known it goes by its place. */
@@ -48,6 +49,7 @@ export function unjudgedDetail(detail: Detail): Detail {
   return {
     ...detail,
     row: unjudgedRow(detail.row),
+    policy: detail.policy?.standing === 'proved' ? { ...detail.policy, ...UNPROVED_SO_FAR } : detail.policy,
     receipts: detail.receipts.map((receipt) => ({ ...receipt, ...unjudged })),
   };
 }

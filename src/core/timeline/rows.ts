@@ -1,8 +1,9 @@
 import { isDenial } from '../model/calls';
 import { checksOf, type Entry } from '../model/evidence';
 import { tryParseJson } from '../json/parse';
+import { rulePlace } from '../policies/ruleText';
 import { glimpseOf } from '../text/glimpse';
-import { visible } from '../text/visible';
+import { listOf, visible } from '../text/visible';
 import { isProblem, type Check } from '../model/verdict';
 import type { Item } from './items';
 import { marksOfItem } from './rowContent';
@@ -16,7 +17,8 @@ export function rowOf(item: Item, countsMarks = true): Row {
   const problem = item.check ? undefined : item.entries.map(firstProblem).find(Boolean);
   // A reason such as `cedar_allow` on every allowed row would bury those that matter.
   const isRoutine = !activity && (outcome === 'allowed' || outcome === 'ran' || outcome === 'observed');
-  const reason = problem?.message ?? (isRoutine ? undefined : item.reason);
+  const rules = item.rules ? `${listOf(item.rules.map(rulePlace), 2)} · ` : '';
+  const reason = problem?.message ?? (isRoutine ? undefined : item.reason && rules + item.reason);
   return {
     id,
     kind,

@@ -1,5 +1,6 @@
 import { getOrAdd } from '../collections';
 import { anyOf, unescapeOnce } from '../text/logLines';
+import { rulePlace } from '../policies/ruleText';
 import type { Item } from './items';
 
 const MOST_WORDS = 16;
@@ -41,6 +42,7 @@ function mentions(item: Item, has: TextTest, hasCode: TextTest): boolean {
     hasCode(verdict) ||
     (activity?.isStop === true && hasCode('stopped')) ||
     activity?.rules?.some(has) === true ||
+    item.rules?.some((rule) => hasCode(rule.name) || hasCode(rulePlace(rule)) || hasCode(rule.text)) === true ||
     entries.some(({ summary }, index) => has(summary?.glimpse) || (index > 0 && has(summary?.call.reason)))
   );
 }

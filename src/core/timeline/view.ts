@@ -2,6 +2,7 @@
 import type { Basis, Outcome, Passage, Snippet, Stage } from '../model/calls';
 import type { CheckCode } from '../model/checkCodes';
 import type { Progress } from '../inspection/progress';
+import type { PolicyDetail, RuleFilter } from '../policies/policyViews';
 import type { Field, Marks } from '../text/marked';
 import type { CheckState, Verdict } from '../model/verdict';
 
@@ -49,6 +50,7 @@ export interface Query {
   /** Rows whose arguments or results hold this kind of mark. */
   marks?: keyof Marks | 'any';
   range?: { from: number; to: number };
+  rule?: RuleFilter;
   groupBy?: 'run' | 'agent';
 }
 
@@ -224,6 +226,7 @@ export interface Detail {
   row: Row;
   /** One sentence that says what happened and why. */
   answer: string;
+  policy?: PolicyDetail;
   stages: Stage[];
   advice: string[];
   snippets?: Snippet[];

@@ -11,7 +11,7 @@ export function samplePath({ extensionUri }: Pick<Services, 'extensionUri'>, ...
 export function openSample(services: Services): Promise<void> {
   const input = (name: string): Input => ({ path: samplePath(services, name) });
   return services.timelines.open(
-    { inputs: [input('sample.audit-pack.json'), input('run')], responses: [input('responses')] },
+    { inputs: [input('sample.audit-pack.json'), input('run'), input('gateway')], responses: [input('responses')] },
     { title: 'Sample (made up)' },
   );
 }

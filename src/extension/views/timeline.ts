@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import type { LineRange } from '../../core/sources/lines';
 import type { Handlers } from '../../peer';
-import type { Action, Evidence, HostApi, Overview, Place } from '../../protocol';
+import type { Action, Evidence, HostApi, Input, Overview, Place, Query } from '../../protocol';
 import { followEditors } from '../editedInputs';
 import type { Engine } from '../engine';
 import { reportingErrors } from '../feedback';
@@ -24,6 +25,7 @@ export class Timeline {
   selectedRow?: string;
   private readonly page: Page;
   private wantedRow?: string;
+  private wantedQuery?: Query;
   private drawn?: { listener: object; overview: Overview };
 
   constructor(
@@ -42,8 +44,9 @@ export class Timeline {
   }
 
   /** The selection waits until the page is ready and the row has been read. */
-  show(row?: string): void {
+  show(row?: string, query?: Query): void {
     this.wantedRow = row;
+    this.wantedQuery = query;
     this.panel.reveal();
     this.draw();
   }
@@ -67,7 +70,7 @@ export class Timeline {
     if (await this.host.engine.call('locate', { session: session.id, query: {}, row })) {
       const { listener } = this.page;
       if (!listener || this.wantedRow !== row) return;
-      await listener.call('select', { row });
+      await listener.call('select', { row, query: this.wantedQuery });
     } else if (!isComplete) return;
     if (this.wantedRow === row) this.wantedRow = undefined;
   }
@@ -91,13 +94,20 @@ export class Timeline {
         reportingErrors(async () =>
           host.documents.show(await call('responseFile', inSession(request)), { viewColumn: vscode.ViewColumn.Beside }),
         ),
+      goToRule: (request) => reportingErrors(async () => this.showBeside(await call('ruleSource', inSession(request)))),
       copyMarkdown: ({ row }) => reportingErrors(() => this.copyMarkdown(row)),
     };
   }
 
   private async revealSource(place: Place): Promise<void> {
-    const source = await this.host.engine.call('source', { session: this.session.id, place });
-    await this.host.documents.show(source, { selection: rangeOf(source.range), viewColumn: vscode.ViewColumn.Beside });
+    await this.showBeside(await this.host.engine.call('source', { session: this.session.id, place }));
+  }
+
+  private showBeside({ range, ...source }: Input & { range?: LineRange }): Promise<void> {
+    return this.host.documents.show(source, {
+      selection: range && rangeOf(range),
+      viewColumn: vscode.ViewColumn.Beside,
+    });
   }
 
   private async copyMarkdown(row: string): Promise<void> {

@@ -35,6 +35,10 @@ export class Timelines
     return this.all.find(({ panel }) => panel.active);
   }
 
+  withSession(id: number): Timeline | undefined {
+    return this.all.find(({ session }) => session.id === id);
+  }
+
   /** The timeline holds all of `evidence`, and whatever the user added when the same evidence was last open. */
   async open(evidence: Evidence, { title, row }: { title?: string; row?: string } = {}): Promise<void> {
     const sole = soleFileOf(evidence);

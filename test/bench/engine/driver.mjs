@@ -44,6 +44,7 @@ class Driver {
         if (signatures) this.#events.emit(`done ${ended.session}`, { ...ended, signatures: Number(signatures) });
       },
       trustChanged: () => undefined,
+      decidedCallsChanged: () => undefined,
     });
     worker.on('message', (message) => this.#peer.receive(message));
   }
