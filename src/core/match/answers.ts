@@ -30,7 +30,7 @@ export function answerNoDigest(inspections: readonly Inspection[]): Statement {
     .find(({ summary, verdict }) => !summary || verdict === 'invalid');
   return {
     result: 'no-digest',
-    standing: inspections.some(({ verdict }) => verdict === 'invalid') ? 'disproved' : 'open',
+    standing: 'open',
     headline: 'No receipt here carries a digest to compare it with.',
     notes: spoilt ? [`${capitalised(nameOf(spoilt))}: ${firstProblem(spoilt)?.message}`] : [],
   };
@@ -114,8 +114,7 @@ export function answerMismatch(
     const headline = isChosen
       ? 'This call has no result digest, and this file is not its arguments.'
       : 'No receipt here carries a result digest, and this file is not the arguments of any.';
-    const standing = asked.some(({ entry }) => entry.verdict === 'invalid') ? 'disproved' : 'open';
-    return { ...found, result: 'no-digest', standing, headline: headline + instead, notes: [] };
+    return { ...found, result: 'no-digest', standing: 'open', headline: headline + instead, notes: [] };
   }
   const headline = only
     ? `This file is not the response whose digest is in ${nameOf(only.entry)}.`

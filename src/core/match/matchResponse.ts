@@ -46,8 +46,10 @@ export async function matchResponse(
     ? answerOnDigest(digest, await hash(new Map([[digest, 'result']])))
     : await compareWithReceipts(inspections, chosen, hash, lister);
   const { receipts = [], others = [], compared = receipts, hasCanonicalForm = false, ...said } = statement;
+  const isSpoilt = said.result === 'no-digest' && inspections.some(({ verdict }) => verdict === 'invalid');
   const answer: MatchAnswer = {
     ...said,
+    standing: isSpoilt ? 'disproved' : said.standing,
     response,
     tone: said.result === 'no-digest' ? 'neutral' : TONE_OF[said.standing],
     receipts: lister.list(receipts, limit),

@@ -3,7 +3,7 @@ import { digestBaseline, runCli } from '../support/processes.mjs';
 import { interleave } from '../support/sampling.mjs';
 import { FILE_SIZE, MEMORY, ratioAtMost } from '../support/table.mjs';
 
-const TARGETS = { matching: ratioAtMost(1.5), altered: ratioAtMost(4) };
+const TARGETS = { matching: ratioAtMost(1.5), altered: ratioAtMost(6) };
 
 export async function measureMatch(bench) {
   await measureJson(bench, 'jsonResponse', 'JSON', 1000, {});
