@@ -3,7 +3,7 @@ import { digestBaseline, runCli } from '../support/processes.mjs';
 import { interleave } from '../support/sampling.mjs';
 import { FILE_SIZE, MEMORY, ratioAtMost } from '../support/table.mjs';
 
-const TARGETS = { matching: ratioAtMost(1.5), altered: ratioAtMost(6) };
+const TARGETS = { matching: ratioAtMost(1.5), stringified: ratioAtMost(1.5), altered: ratioAtMost(6) };
 
 export async function measureMatch(bench) {
   await measureJson(bench, 'jsonResponse', 'JSON', 1000, {});
@@ -16,6 +16,7 @@ async function measureJson(bench, recipe, content, size, targets) {
   const input = await bench.inputs.get(recipe, size);
   const { reference, ...ours } = await interleave(bench.runs * 3, {
     matching: () => match(bench, input, input.response, 'match'),
+    stringified: () => match(bench, { ...input, receipt: input.looseReceipt }, input.stringified, 'match'),
     altered: () => match(bench, input, input.altered, 'mismatch'),
     reference: () => digestBaseline(input),
   });

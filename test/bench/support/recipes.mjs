@@ -115,9 +115,17 @@ function responseOfRows({ folder, size, seed, mint }, rowOf) {
   }
   const digest = mint.digestOf({ rows });
   const response = save(folder, 'response.json', { rows });
+  // Its receipt binds what JSON.stringify wrote, and the file was saved with a final newline.
+  const stringified = JSON.stringify({ rows });
+  writeFileSync(join(folder, 'stringified.json'), `${stringified}\n`);
+  const loose = `sha256:${sha256(stringified).toString('hex')}`;
+  const { receipt: looseReceipt } = bind(folder, loose, seed, mint, 'loose.receipt.json');
   rows.at(-1).id++;
   const altered = save(folder, 'altered.json', { rows });
-  return { files: { response, altered, ...bind(folder, digest, seed, mint) }, digest };
+  return {
+    files: { response, altered, stringified: 'stringified.json', looseReceipt, ...bind(folder, digest, seed, mint) },
+    digest,
+  };
 }
 
 function rawResponse({ folder, size, seed, mint }) {
@@ -134,10 +142,10 @@ function rawResponse({ folder, size, seed, mint }) {
   return { files: { response, ...bind(folder, digest, seed, mint) }, digest };
 }
 
-function bind(folder, result_digest, seed, mint) {
+function bind(folder, result_digest, seed, mint, name = 'call.receipt.json') {
   const signer = mint.createSigner(`responses ${seed}`);
   return {
-    receipt: save(folder, 'call.receipt.json', new mint.Chain(signer).next({ result_digest }), 2),
+    receipt: save(folder, name, new mint.Chain(signer).next({ result_digest }), 2),
     keys: save(folder, 'jwks.json', mint.keySet(signer)),
   };
 }
