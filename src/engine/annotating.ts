@@ -3,7 +3,7 @@ import { getOrAdd } from '../core/collections';
 import { annotate } from '../core/editing/annotations';
 import { explainMember } from '../core/editing/hovers';
 import { Inspector } from '../core/inspection/inspector';
-import { hasSignatureValue } from '../core/intake/signatureMembers';
+import { hasSignatureValue } from '../core/text/signatureMembers';
 import { InputError } from '../core/limits';
 import type { Handlers } from '../peer';
 import type { EngineApi } from '../protocol';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hasSignatureMember } from '../../src/core/intake/signatureMembers';
+import { hasSignatureMember } from '../../src/core/text/signatureMembers';
 import { hasSamples, sampleText } from '../support/samples.js';
 
 test

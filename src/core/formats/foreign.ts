@@ -1,11 +1,10 @@
-import { itemsOf, membersOf, type JsonObject } from '../json/value';
+import { membersOf, type JsonObject } from '../json/value';
 
 const FOREIGN: [string, (record: JsonObject) => boolean][] = [
   ['an Authproof receipt', (r) => 'delegationId' in r && 'signerPublicKey' in r],
-  ['an Agent Receipts credential', (r) => itemsOf(r.type).includes('AgentReceipt')],
   ['an AERF receipt', (r) => r.type === 'notarised_evidence' || 'evidence_hash_sha512' in r],
   ['a Pipelock receipt', (r) => 'action_record' in r || 'action_record' in membersOf(r.detail)],
-  ['a DSSE attestation', (r) => 'payloadType' in r && 'signatures' in r],
+  ['a DSSE envelope whose payload is not text', (r) => 'payloadType' in r && 'signatures' in r],
 ];
 
 /** Signed formats that we can name but do not read. */

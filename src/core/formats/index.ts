@@ -1,9 +1,11 @@
 import type { ReceiptFormat } from '../model/receiptFormat';
 import { acta } from './acta';
+import { agentReceipts } from './agentReceipts';
 import { asqav } from './asqav';
+import { dsse } from './dsse';
 
 /** The only place that names a receipt format. */
-export const FORMATS: readonly ReceiptFormat[] = [asqav, acta];
+export const FORMATS: readonly ReceiptFormat[] = [asqav, acta, agentReceipts, dsse];
 
 export function formatNamed(id: string): ReceiptFormat {
   return FORMATS.find((format) => format.id === id) as ReceiptFormat;

@@ -5,6 +5,7 @@ import { isObject, type JsonObject, type JsonPath } from '../json/value';
 import type { NonReceipt } from '../model/evidence';
 import type { Receipt } from '../model/receipt';
 import { note, unchecked } from '../model/verdict';
+import { hasSignatureValue } from '../text/signatureMembers';
 import { TRACE_SOURCES } from '../traces';
 import { FORMATS, formatNamed } from '.';
 import { findRepeatedMember } from './common/ambiguity';
@@ -15,6 +16,7 @@ type Receipts = [Receipt, ...Receipt[]];
 
 export type Content = { kind: 'receipt'; receipts: Receipts; path: JsonPath } | NonReceipt;
 
+const ASIDE: Content = { kind: 'unread', check: note('format', 'It is no evidence.'), resembles: 'text' };
 const WRAPPED = note('structure', 'It lies inside a wrapper, whose other members are not signed.');
 const RIVALLED = unchecked('structure', 'Its wrapper also holds a different receipt, which is not checked.', []);
 
@@ -29,6 +31,7 @@ export function readRecord(document: JsonDocument, now: number): Content | undef
     const check = unchecked('format', `It is ${name}, a format that is not supported.`);
     return { kind: 'unread', check, resembles: 'receipt' };
   }
+  if (FORMATS.some((format) => format.isAside?.(record)) && !hasSignatureValue(document.text)) return ASIDE;
   for (const { id, read } of TRACE_SOURCES) {
     const facts = read?.(record);
     if (facts) return { kind: 'trace', source: id, facts };
@@ -53,6 +56,16 @@ function readReceipts(record: JsonObject, document: JsonDocument, now: number): 
   if (!likelihoods.includes(best) || (best === 'possible' && nameUnsupported(record))) return undefined;
   const claimants = FORMATS.filter((_, at) => likelihoods[at] === best);
   const receipts = claimants.map((format) => format.read(record, document, now)) as Receipts;
+  const owner = best === 'possible' && FORMATS.find((format) => format.detect(receipts[0].signed) === 'certain');
+  if (owner && !claimants.includes(owner)) {
+    // A signature holds wherever its bytes are put, so they must not escape their own format's rules that way.
+    const check = unchecked(
+      'format',
+      `What it signs is a record of ${owner.name}, put into another format’s envelope.`,
+      [],
+    );
+    return [{ ...receipts[0], checks: [...receipts[0].checks, check] }];
+  }
   if (receipts.length === 1) return receipts;
   if (receipts.every(({ signed }) => signed === receipts[0]?.signed)) return [judgedUnderEach(receipts)];
   const names = receipts.map(({ facts }) => formatNamed(facts.format).name).join(' or as ');

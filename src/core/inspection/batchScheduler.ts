@@ -108,10 +108,10 @@ export class BatchScheduler {
   private isCurrent(reading: Reading | undefined): reading is Reading {
     if (reading?.kind === 'unread') return reading.resembles !== 'receipt';
     if (reading?.kind !== 'receipt') return reading !== undefined;
-    const { attempt, anchoredUnder, isBlocked, checks } = reading.summary;
+    const { attempt, anchoredUnder, isProvisional, checks } = reading.summary;
     const hasSameTime = anchoredUnder === undefined || anchoredUnder === this.context.timeId;
     const wasAhead = checks.some(({ code, state }) => code === 'clock' && state === 'fail');
-    return hasSameTime && !wasAhead && !isBlocked && (!attempt || this.stands(attempt));
+    return hasSameTime && !wasAhead && !isProvisional && (!attempt || this.stands(attempt));
   }
 
   private stands(attempt: Attempt): boolean {
@@ -142,7 +142,8 @@ export class BatchScheduler {
       spans: indexes.flatMap((index) => part.spans[index] ?? []),
       settled: indexes.map((index) => {
         const reading = part.readings[index];
-        const attempt = reading?.kind === 'receipt' ? reading.summary.attempt : undefined;
+        const attempt =
+          reading?.kind === 'receipt' && !reading.summary.isProvisional ? reading.summary.attempt : undefined;
         return reading && attempt && this.stands(attempt) ? { hash: reading.hash, attempt } : undefined;
       }),
       container: part.container && { kind: part.container.kind },

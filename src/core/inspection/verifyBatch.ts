@@ -2,7 +2,8 @@
 import { checkAnchors } from '../anchors/anchors';
 import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
-import { attemptSignature, type Attempt } from '../verify/attempt';
+import type { Attempt } from '../verify/attempt';
+import { attemptBest, type Tried } from '../verify/severalSignatures';
 import type { Part, Reading, Summary } from '../model/evidence';
 import { containerNamed } from '../formats';
 import type { Receipt } from '../model/receipt';
@@ -52,9 +53,12 @@ export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
   let signaturesChecked = 0;
   const attempts = records.map(({ hash, content }, index) => {
     const [receipts, settled] = [content.kind === 'receipt' ? content.receipts : [], batch.settled[index]];
-    if (receipts.length === 1 && settled?.hash === hash) return [settled.attempt];
-    signaturesChecked += receipts.filter(({ signature }) => signature).length;
-    return receipts.map(({ signature }) => signature && attemptSignature(signature, context.keyring));
+    return receipts.map(({ signature, alternatives = [] }): Tried | undefined => {
+      if (!signature) return undefined;
+      if (receipts.length === 1 && settled?.hash === hash) return { signature, attempt: settled.attempt };
+      signaturesChecked++;
+      return attemptBest([signature, ...alternatives], context.keyring);
+    });
   });
   const checkLists: Check[][] = [];
   const readings = records.map(({ hash, content }, index): Reading => {
@@ -62,7 +66,7 @@ export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
     const leaf = text && sha256Hex(text);
     if (content.kind !== 'receipt') return { ...content, hash, leaf };
     const tried = attempts[index] ?? [];
-    const chosen = tried.length > 1 ? gravestOf(tried) : 0;
+    const chosen = tried.length > 1 ? gravestOf(tried.map((found) => found?.attempt)) : 0;
     const summary = summarise(content.receipts[chosen] as Receipt, content.path, tried[chosen], context);
     summary.checks = shared(summary.checks, checkLists);
     return { kind: 'receipt', hash, summary, leaf };
@@ -95,8 +99,9 @@ const NO_SIGNATURE = note(
   'Ask the issuer for the signed receipt.',
 );
 
-function summarise(receipt: Receipt, path: JsonPath, tried: Attempt | undefined, context: Context): Summary {
+function summarise(receipt: Receipt, path: JsonPath, found: Tried | undefined, context: Context): Summary {
   const { facts, signature, blocker, anchors } = receipt;
+  const tried = found?.attempt;
   const summary: Summary = Object.assign(
     facts,
     { checks: receipt.checks },
@@ -104,11 +109,12 @@ function summarise(receipt: Receipt, path: JsonPath, tried: Attempt | undefined,
   );
   if (path.length > 0) summary.path = path;
   if (blocker && !tried?.heldBy)
-    return Object.assign(summary, { checks: [blocker], isBlocked: signature !== undefined });
+    return Object.assign(summary, { checks: [blocker], isProvisional: signature !== undefined });
   if (facts.signing === 'none' && Object.keys(receipt.signed).length > 0) summary.checks = [NO_SIGNATURE];
   if (!tried) return summary;
+  if (found.others) Object.assign(summary, { checks: [...summary.checks, ...found.others], isProvisional: true });
   summary.attempt = tried;
-  summary.signatureAt = signature?.at;
+  summary.signatureAt = found.signature.at;
   // Copies and anchors are of the bytes that were signed, so comparing them with other bytes would only repeat that.
   if (tried.overOtherBytes) summary.checks = summary.checks.filter(({ code }) => code !== 'outer_copies');
   else if (anchors) {

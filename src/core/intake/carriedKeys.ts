@@ -11,7 +11,7 @@ import { InputError, LIMITS } from '../limits';
 import { entriesOf } from '../sources/folder';
 import { fileSource, readRange, unlessUnreadable, type Source } from '../sources/source';
 import { asciiOf, headOf } from './quickTests';
-import { hasSignatureMember, memberPattern } from './signatureMembers';
+import { hasSignatureMember, memberPattern } from '../text/signatureMembers';
 
 export function readText(source: Source): string {
   if (source.size > LIMITS.documentBytes) throw new InputError('it is larger than the limit of 256 MiB');
@@ -24,7 +24,13 @@ export function readText(source: Source): string {
 
 const LARGEST_CARRIED = 32 * 1024 * 1024;
 
-const KEY_MEMBER = new RegExp(memberPattern(['keys', 'kty', ...keyMembersOf(KEY_FILE_LAYOUTS)].join('|')));
+const KEY_MEMBER = new RegExp(
+  memberPattern(
+    ['keys', 'kty', ...keyMembersOf(KEY_FILE_LAYOUTS), ...KEY_FILE_LAYOUTS.flatMap(({ marker }) => marker ?? [])].join(
+      '|',
+    ),
+  ),
+);
 const LARGEST_BARE = 8 * 1024;
 
 export function readKeyFile(text: string): PublicKey[] {

@@ -10,7 +10,7 @@ import type { Section } from '../sources/scan';
 import type { Source } from '../sources/source';
 import { readWrapper } from '../sources/wrapper';
 import { unchecked, type Check } from '../model/verdict';
-import { hasSignatureValue } from './signatureMembers';
+import { hasSignatureValue } from '../text/signatureMembers';
 
 /** What the containers read so far take up. They all stay in memory, so they share one limit. */
 export type Held = Container['size'];

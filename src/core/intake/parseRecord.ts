@@ -12,7 +12,7 @@ import { formatCount } from '../text/visible';
 import { TRACE_SOURCES } from '../traces';
 import { findPrinted } from '../traces/findPrinted';
 import { hasMarker, startsAsJson } from './quickTests';
-import { hasSignatureMember, hasSignatureValue } from './signatureMembers';
+import { hasSignatureMember, hasSignatureValue } from '../text/signatureMembers';
 
 export interface Setting {
   /** In a container's list, only receipts belong. */

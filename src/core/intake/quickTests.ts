@@ -3,7 +3,7 @@ import { startsAsUtf16 } from '../bytes';
 import { FORMATS } from '../formats';
 import { readRange, type Source } from '../sources/source';
 import { TRACE_SOURCES } from '../traces';
-import { hasSignatureMember, memberPattern, unescapeNames } from './signatureMembers';
+import { hasSignatureMember, memberPattern, unescapeNames } from '../text/signatureMembers';
 
 function patternOf(readers: readonly { markers: readonly string[] }[]): RegExp {
   const names = readers.flatMap(({ markers }) => markers).map((name) => name.replaceAll('.', '\\.'));

@@ -61,6 +61,12 @@ export function numberOf(value: unknown): number | undefined {
   return typeof value === 'number' ? value : value instanceof SpelledNumber ? value.toJSON() : undefined;
 }
 
+/** A whole number above zero, however it is spelt. */
+export function countOf(value: unknown): number | undefined {
+  const number = numberOf(value) ?? 0;
+  return Number.isSafeInteger(number) && number > 0 ? number : undefined;
+}
+
 export function omit(object: JsonObject, names: readonly string[]): JsonObject {
   // Assigning would let a member named `__proto__` vanish.
   if (Object.hasOwn(object, '__proto__'))

@@ -76,6 +76,11 @@ export function ownKid({ kid, agent, organization, issuer }: KeyDetails): string
   return kid === 'generated' || namesOwner ? undefined : kid;
 }
 
+/** A DID names an issuer, and each of its keys by a fragment after it. */
+export function withoutFragment(kid: string | undefined): string | undefined {
+  return kid?.startsWith('did:') ? kid.replace(/#.*/s, '') : kid;
+}
+
 /** The same for two records that say the same of one key. The fingerprint stands for the bytes. */
 export function recordId(key: PublicKey): string {
   return JSON.stringify({ ...key, bytes: undefined });

@@ -9,6 +9,8 @@ import { isUsable } from './signatures';
 export interface KeyFileLayout {
   /** Further members that hold a public key as text. */
   keyMembers?: readonly string[];
+  /** A pattern for a member's name that its key files have, where they have none of those. */
+  marker?: string;
   /** Where its containers list their keys. */
   listIn?(members: JsonObject): Json | undefined;
   needsStatus?(entry: JsonObject): boolean;

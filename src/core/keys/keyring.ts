@@ -1,6 +1,6 @@
 import { getOrAdd, groupBy, uniqueBy } from '../collections';
 import { groupByIssuer, plainId } from './issuers';
-import { ALGORITHM_NAMES, isWithdrawn, ownKid, recordId, type Algorithm, type PublicKey } from './key';
+import { ALGORITHM_NAMES, isWithdrawn, ownKid, recordId, withoutFragment, type Algorithm, type PublicKey } from './key';
 
 /** Who a receipt says signed it. Only `kid` and `algorithm` may lie outside the signed bytes. */
 export interface SignerClaim {
@@ -15,6 +15,10 @@ export interface SignerClaim {
   organization?: string;
   /** A signed name for the key itself. */
   keyName?: string;
+  /** The chain that one key signs throughout, where the key has no name. */
+  chain?: string;
+  /** Nothing in it has to name the key, so any may be the one. */
+  triesEveryKey?: boolean;
   thumbprint?: string;
   /** The fingerprint of a signed public key. */
   fingerprint?: string;
@@ -41,7 +45,7 @@ export interface KeyLists extends SignerChoices {
   carried: PublicKey[];
 }
 
-type Name = 'fingerprint' | 'thumbprint' | 'agent' | 'kid' | 'owner' | 'nameless';
+type Name = 'fingerprint' | 'thumbprint' | 'agent' | 'kid' | 'owner' | 'nameless' | 'any';
 
 /** How many keys are tried for each name that a receipt gives. A failed try costs as much as a verification. */
 const TRIED = { trusted: 64, carried: 8, byOwner: 8 };
@@ -82,7 +86,8 @@ class KeyIndex {
   }
 
   /** Likeliest first. */
-  candidates({ algorithm, agent, kid, keyName, issuer, organization }: SignerClaim, embedded?: PublicKey): PublicKey[] {
+  candidates(claim: SignerClaim, embedded?: PublicKey): PublicKey[] {
+    const { algorithm, agent, kid, keyName, issuer, organization } = claim;
     const byKid = this.find(algorithm, 'kid', kid);
     const byAgent = this.find(algorithm, 'agent', agent);
     const owners = new Set([issuer, organization, kid]);
@@ -92,6 +97,7 @@ class KeyIndex {
       this.find(algorithm, 'kid', keyName),
       this.find(algorithm, 'nameless', ''),
       ...[...owners].map((owner) => this.find(algorithm, 'owner', owner?.toLowerCase(), TRIED.byOwner)),
+      claim.triesEveryKey ? this.find(algorithm, 'any', '') : [],
     ].flat();
   }
 
@@ -107,6 +113,8 @@ function namesOf(key: PublicKey): [Name, string | undefined][] {
     ['thumbprint', thumbprint],
     ['agent', agent],
     ['kid', kid],
+    ['kid', withoutFragment(kid)],
+    ['any', ''],
     ['owner', issuer?.toLowerCase()],
     ['owner', organization?.toLowerCase()],
     ['nameless', ownKid(key) === undefined && !agent && !issuer ? '' : undefined],

@@ -14,8 +14,8 @@ import type { Check, Verdict } from './verdict';
 /** What is kept of a receipt once its bytes have been checked. */
 export interface Summary extends ReceiptFacts {
   attempt?: Attempt;
-  /** Its signature failed over bytes that may not be those signed. Another key might yet make it hold. */
-  isBlocked?: boolean;
+  /** Other keys might change more than `attempt` shows, so it is read afresh each time. */
+  isProvisional?: boolean;
   /** The checks that need nothing but the receipt. Receipts with the same results share one list. */
   checks: Check[];
   /** Where the receipt is inside its record, and where its signature is inside the receipt. */

@@ -28,6 +28,8 @@ export interface Call {
   role: 'decision' | 'result' | 'other';
   title: string;
   outcome?: Outcome;
+  /** The outcome is read from signed words that the tool could have chosen. */
+  isInferred?: boolean;
   reason?: string;
   /** A refusal's reason exactly as it was signed, where it can lead to a rule. `reason` is for people. */
   signedReason?: string;
@@ -67,6 +69,8 @@ export interface ReceiptFacts {
   looseDigests?: readonly ('result' | 'arguments')[];
   /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
   commitments?: string[];
+  /** How many calls it says went without a receipt. */
+  unrecorded?: number;
   /** Whatever else its own format needs for the checks between receipts. */
   extra?: unknown;
 }
@@ -87,6 +91,8 @@ export interface Receipt {
   facts: ReceiptFacts;
   /** Absent where there is nothing to check. `checks` or `blocker` then says why. */
   signature?: Signature;
+  /** Its other signatures, or other ways to read the first. The best of them all counts. */
+  alternatives?: Signature[];
   /** Stands in for every other check unless the signature holds: the bytes here may not be those that were signed. */
   blocker?: Check;
   checks: Check[];

@@ -26,6 +26,8 @@ export interface ReceiptFormat {
   /** A record that tells of a call and has no signature. */
   readUnsigned?(record: JsonObject, document: JsonDocument): Receipt | undefined;
   readDisclosures?(record: JsonObject, document: JsonDocument): Disclosure[] | undefined;
+  /** A record of its own logs that is no evidence, and is skipped. */
+  isAside?(record: JsonObject): boolean;
   /** Names a signed document of its own that cannot be read, such as "a replay timeline". */
   nameUnsupported?(record: JsonObject): string | undefined;
   containers?: readonly ContainerFormat[];
@@ -39,6 +41,8 @@ export interface ReceiptFormat {
   describeEmbeddedKey(claim: SignerClaim): KeyDetails;
   /** Whether the key that signed belongs to whom the signed bytes name. */
   checkKey(claim: SignerClaim, key: PublicKey): Check[];
+  /** Where one record shows which key has to sign another, as after a rotation, it says so through `signedWith`. */
+  followKeys?(own: readonly EvidenceRecord[], signedWith: SignedWith): void;
 
   chains: ChainRules;
   /** Its checks between receipts, other than following links. It is given its own receipts alone. */
@@ -51,6 +55,19 @@ export interface ReceiptFormat {
 }
 
 export type Reread = (record: EvidenceRecord) => Receipt | undefined;
+
+/** Returns the record as the core judges it under that key. */
+export type SignedWith = (record: EvidenceRecord, expected: ExpectedKey) => EvidenceRecord;
+
+export interface ExpectedKey {
+  key: PublicKey;
+  /** The record that shows it. It counts only as far as its own signer does. */
+  witness: EvidenceRecord;
+  /** The witness vouches for the key, which gets its trust for this record. */
+  isEndorsed?: boolean;
+  /** Another key may honestly have signed, so failing under this one disproves nothing. */
+  isOptional?: boolean;
+}
 
 export interface ChainRules {
   /** The name of the member, beside the link, that numbers the receipts. */

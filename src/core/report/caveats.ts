@@ -1,7 +1,7 @@
 // What a verdict leaves open, to be said where the verdict is shown.
 import type { Inspection } from '../inspection/inspector';
 import { linesIn } from '../intake/listRecords';
-import type { Entry } from '../model/evidence';
+import { signatureHolds, type Entry } from '../model/evidence';
 import { signedResultDigest } from '../responses/coverage';
 import { formatCount, plural } from '../text/visible';
 
@@ -12,6 +12,7 @@ const count = (n: number, noun: string, one: string, many: string): string =>
 export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, receipts: readonly Entry[]): string[] {
   const absent = holes.reduce((sum, { missing = 1 }) => sum + missing, 0);
   const atLeast = holes.every(({ missing }) => missing !== undefined) ? '' : 'at least ';
+  const unrecorded = receipts.filter(signatureHolds).reduce((sum, { summary }) => sum + (summary?.unrecorded ?? 0), 0);
   const partial = coverage.tally?.partial ?? 0;
   const lost = (coverage.tally?.missing ?? 0) - partial;
   const digests = coverage.tally ? 0 : receipts.filter(signedResultDigest).length;
@@ -23,6 +24,7 @@ export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, rec
   return [
     holes.length > 0 &&
       `${isExcerpt ? 'This excerpt has' : holes.length === 1 ? 'There is' : 'There are'} ${plural(holes.length, 'hole')}, with ${atLeast}${plural(absent, 'receipt')} missing.`,
+    unrecorded > 0 && `The receipts say that ${plural(unrecorded, 'call')} went unrecorded.`,
     lost > 0 && `${count(lost, 'response', 'is', 'are')} missing or altered.`,
     partial > 0 && `${count(partial, 'response', 'matches', 'match')} only in part.`,
     !coverage.tally && unchecked.length > 0 && `${unchecked.join(' and ')} went unchecked.`,
@@ -47,13 +49,16 @@ export function describeLimits({
       ? `The chain ${one}`
       : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
   const late = chains.filter(({ first }) => first.summary.link.previous).length;
-  const open = chains.filter(({ last }) => !pinned.has(last.hash)).length;
+  const open = chains.filter(({ last, isEndProved }) => !isEndProved && !pinned.has(last.hash)).length;
+  const ended = chains.filter(({ isEndProved }) => isEndProved).length;
   const unlinked = entries.filter(
-    ({ summary, copyOf }) => summary?.signing === 'signed' && !summary.link?.isChained && !copyOf,
+    ({ summary, copyOf }) =>
+      summary?.signing === 'signed' && summary.call.role !== 'other' && !summary.link?.isChained && !copyOf,
   ).length;
   const hasReceipts = entries.some(({ summary }) => summary?.signing === 'signed');
   return [
     late > 0 && `${ofChains(late, 'starts', 'start')} from a receipt that was not supplied.`,
+    ended > 0 && `${ofChains(ended, 'has its end', 'have their ends')} proved.`,
     open > 0 &&
       `${ofChains(open, 'has an end', 'have ends')} that nothing pins, so later receipts may have been left out.`,
     unlinked > 0 && `${count(unlinked, 'receipt', 'has', 'have')} no link, so a removed one would leave no trace.`,

@@ -1,4 +1,4 @@
-import type { Signer } from '../verify/signer';
+import { describeStanding, type Signer } from '../verify/signer';
 import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { ownerOf } from '../keys/key';
@@ -9,10 +9,11 @@ import { isProblem } from '../model/verdict';
 
 export function signersOf({ entries, sealers }: Inspection): SignerSummary[] {
   const signers = new Map<string, SignerSummary>();
-  const add = ({ key, isTrusted = false }: Signer, receipts: number): void => {
+  const add = (signer: Signer, receipts: number): void => {
+    const { key, isTrusted = false } = signer;
     if (!key) return;
     const { algorithm, thumbprint } = key;
-    const standing = isTrusted ? 'trusted by you' : 'came with the evidence';
+    const standing = describeStanding(signer);
     const name = ownerOf(key) + (key.agent ? `, agent ${listOf([key.agent])}` : '');
     getOrAdd(signers, thumbprint, () => ({
       name,

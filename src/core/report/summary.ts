@@ -28,12 +28,13 @@ export function summarise(inspection: Inspection): Synopsis {
     facts: factsOf(inspection, signers),
     findings: findingsOf(checks),
     signers,
-    chains: chains.map(({ name, length, first, last }): ChainSummary => ({
+    chains: chains.map(({ name, length, first, last, isEndProved }): ChainSummary => ({
       name,
       length,
       firstSeq: first.summary.link.seq,
       lastSeq: last.summary.link.seq,
       head: last.summary.link.hash,
+      isEndProved,
       fromStart: first.summary.link.previous === null,
     })),
     counts: VERDICTS.map((value) => ({ value, count: byVerdict.get(value)?.length ?? 0 })).filter(

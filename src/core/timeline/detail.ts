@@ -8,6 +8,7 @@ import { markJson, type Field, type IsRedacted } from '../text/marked';
 import { capitalised } from '../text/visible';
 import { formatTime } from '../time';
 import { adviceFor, type Check, type Verdict } from '../model/verdict';
+import { describeStanding } from '../verify/signer';
 import { findingsOf, placeOf, TONES } from './findings';
 import type { Item } from './items';
 import { activityPassages, receiptPassages } from './passages';
@@ -33,7 +34,8 @@ export function detailOf(
   const read = item.entries.map((entry) => ({ entry, receipt: rereadReceipt(entry) }));
   const told = item.activity?.explain();
   const stories = read.flatMap(({ entry, receipt }) => {
-    const basis = signatureHolds(entry) ? ('signed' as const) : ('inferred' as const);
+    const basis =
+      signatureHolds(entry) && !entry.summary?.call.isInferred ? ('signed' as const) : ('inferred' as const);
     const story = receipt?.explain(entry.disclosures);
     return story ? [{ ...story, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
   });
@@ -79,7 +81,7 @@ function answerOf({ entries, outcome, activity }: Item, story: string | undefine
   const problem = entries.map(firstProblem).find((check) => check?.state === 'fail');
   if (problem) return `Do not rely on this call’s receipt. ${problem.message}`;
   if (!story) return (entries[0] && firstProblem(entries[0])?.message) ?? CHANGED;
-  const sequel = outcome === 'ran' && !activity ? ' A second receipt records that it ran.' : '';
+  const sequel = outcome === 'ran' && !activity && entries.length > 1 ? ' A second receipt records that it ran.' : '';
   const isClaim = !activity && !entries.every(signatureHolds);
   return story + sequel + (isClaim ? ' No signature that holds backs this.' : '');
 }
@@ -108,7 +110,7 @@ function receiptDetail(entry: Entry, receipt: Receipt | undefined): ReceiptDetai
 function factsOf({ signer, summary }: Entry): Fact[] {
   const facts: Fact[] = [];
   if (signer?.key) {
-    const standing = signer.isTrusted ? 'trusted by you' : 'key came with the evidence';
+    const standing = describeStanding(signer);
     facts.push({
       label: 'Signer',
       text: `${ownerOf(signer.key)} (${standing})`,

@@ -70,7 +70,7 @@ export function itemOf(entry: Entry, coverage: Coverage): Item {
     agent: call?.agent,
     run: call?.run,
     outcome: call?.outcome,
-    basis: signatureHolds(entry) ? 'signed' : 'inferred',
+    basis: signatureHolds(entry) && !call?.isInferred ? 'signed' : 'inferred',
     verdict,
     reason: call?.reason,
     flag: call?.flag,

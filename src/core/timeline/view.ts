@@ -117,6 +117,8 @@ export interface ChainSummary {
   head: string;
   /** Whether the chain's very first receipt is among these. */
   fromStart: boolean;
+  /** A signed record shows that nothing was cut from its end. */
+  isEndProved: boolean;
 }
 
 export interface SignerSummary {

@@ -46,11 +46,12 @@ function cachedClaimFor({ claim, embeddedKey }: Signature, keyring: Keyring): Ca
   return cached;
 }
 
-export function attemptSignature(signature: Signature, keyring: Keyring): Attempt {
+/** With `only`, no other key is tried. */
+export function attemptSignature(signature: Signature, keyring: Keyring, only?: PublicKey): Attempt {
   const { bytes, message } = signature;
   const { claim, embedded, candidates, attempts } = cachedClaimFor(signature, keyring);
   const holder = (signed: Uint8Array): string | undefined =>
-    bytes && candidates.find((key) => verifySignature(key, signed, bytes))?.fingerprint;
+    bytes && (only ? [only] : candidates).find((key) => verifySignature(key, signed, bytes))?.fingerprint;
 
   const heldBy = holder(message);
   if (heldBy) return getOrAdd(attempts, heldBy, () => ({ claim, embedded, heldBy, failedUnder: [] }));

@@ -18,8 +18,9 @@ import { judgeContainers, revokedNamesIn, type JudgedContainer } from './contain
 import { matchDisclosures } from './disclosures';
 import { toEntries } from './entries';
 import { checkIssuerIsNamed } from './expectedSigners';
+import { followKeys } from './followKeys';
 import { mayBeAnyReceipt, type Hole } from './holes';
-import { checkKeyStatus } from './keyStatus';
+import { checkKeyStatus, type Times } from './keyStatus';
 import { allowForRotation } from './rotation';
 import { judgeSigners, type Signer } from './signer';
 
@@ -38,7 +39,7 @@ export interface Judgement {
   /** In file order. */
   entries: Entry[];
   checks: FileCheck[];
-  chains: Chain[];
+  chains: (Chain & { isEndProved: boolean })[];
   holes: Hole<Entry>[];
   containers: JudgedContainer[];
   /** The signers of the containers whose seals hold. */
@@ -49,7 +50,18 @@ export interface Judgement {
 export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const { files, keyring, allowGaps, reread } = evidence;
   const revoked = revokedNamesIn(files);
-  const records = allowForRotation(withSigners(evidence.records, keyring, revoked));
+  const signers = judgeSigners(new Set(evidence.records.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
+  const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
+  const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => ({
+    ...record,
+    signer,
+    checks: checkKeyStatus(signer, timesOf(record), revoked).concat(unnamed.get(signer) ?? []),
+  });
+  const signed = evidence.records.map((record) => {
+    const signer = record.summary?.attempt && signers.get(record.summary.attempt);
+    return signer ? withSigner(record, signer) : record;
+  });
+  const records = allowForRotation(followKeys(signed, { keyring, reread, withSigner }));
   await pace.rest();
   const damagedFiles = new Set(records.filter(mayBeAnyReceipt).map(({ file }) => file));
   const formats = [...groupBy(records, ({ summary }) => summary?.format)].map(([id, own]) => ({
@@ -79,28 +91,28 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
     ...checkHeads(evidence.heads, entries, chains),
     ...disclosureChecks,
   ];
-  return { entries, checks, chains, holes, containers, sealers: containers.flatMap(({ sealer }) => sealer ?? []) };
+  const ended = chains.map((chain) => ({ ...chain, isEndProved: provesEnd(entries[chain.last.position] as Entry) }));
+  return {
+    entries,
+    checks,
+    chains: ended,
+    holes,
+    containers,
+    sealers: containers.flatMap(({ sealer }) => sealer ?? []),
+  };
 }
 
-function withSigners(
-  records: readonly EvidenceRecord[],
-  keyring: Keyring,
-  revoked: ReadonlySet<string>,
-): EvidenceRecord[] {
-  const signers = judgeSigners(new Set(records.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
-  const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
-  return records.map((record) => {
-    const { attempt, issuedAt, provenTime } = record.summary ?? {};
-    const signer = attempt && signers.get(attempt);
-    const proven = provenTime && provenTime.time + (provenTime.margin ?? 0);
-    return signer
-      ? {
-          ...record,
-          signer,
-          checks: checkKeyStatus(signer, { claimed: issuedAt, proven }, revoked).concat(unnamed.get(signer) ?? []),
-        }
-      : record;
-  });
+function timesOf({ summary }: EvidenceRecord): Times {
+  const proof = summary?.provenTime;
+  return { claimed: summary?.issuedAt, proven: proof && proof.time + (proof.margin ?? 0) };
+}
+
+/** A format proves an end by a check that passes on the chain's last receipt, if nothing is wrong with that one. */
+function provesEnd({ checks, verdict }: Entry): boolean {
+  return (
+    (verdict === 'verified' || verdict === 'self-consistent') &&
+    checks.some(({ code, state }) => code === 'chain_end' && state === 'pass')
+  );
 }
 
 /** A chain may start before a pack's window. But if the seal is broken and no receipt explains that, look there. */

@@ -1,5 +1,5 @@
 import { formatNamed } from '../formats';
-import { ownerOf, ownKid, type PublicKey } from '../keys/key';
+import { ownerOf, ownKid, withoutFragment, type PublicKey } from '../keys/key';
 import type { Keyring, SignerClaim } from '../keys/keyring';
 import { cite, visible } from '../text/visible';
 import { fail, isProblem, note, pass, unchecked, verdictOf, type Check, type Verdict } from '../model/verdict';
@@ -14,6 +14,8 @@ export interface Signer {
   /** The key that the signature holds under. */
   key?: PublicKey;
   isTrusted?: boolean;
+  /** It is trusted only because a trusted key handed over to it. */
+  isEndorsed?: boolean;
   /** Everything that is said about that key, by the files that decide its standing and by the rest. */
   records?: { deciding: PublicKey[]; others: PublicKey[] };
   /** Which key is needed, where none was found. */
@@ -32,7 +34,9 @@ const CARRIED = note(
 
 export function judgeSigners(attempts: Iterable<Attempt>, keyring: Keyring): Map<Attempt, Signer> {
   const all = [...attempts];
-  const proven = new Set(all.flatMap(({ claim, heldBy }) => (heldBy && claim.kid ? [useOf(claim, heldBy)] : [])));
+  const proven = new Set(
+    all.flatMap(({ claim, heldBy }) => (heldBy && (claim.kid ?? claim.chain) ? [useOf(claim, heldBy)] : [])),
+  );
   return new Map(
     all.map((attempt) => [
       attempt,
@@ -42,8 +46,8 @@ export function judgeSigners(attempts: Iterable<Attempt>, keyring: Keyring): Map
 }
 
 /** With the agent, since the agents of one organization share its `kid` and a key directory can be partial. */
-function useOf({ kid, agent }: SignerClaim, fingerprint: string): string {
-  return JSON.stringify([kid, agent, fingerprint]);
+function useOf({ kid, agent, chain }: SignerClaim, fingerprint: string): string {
+  return JSON.stringify([kid, agent, chain, fingerprint]);
 }
 
 function recordsOf(fingerprint: string, { claim, embedded }: Attempt, keyring: Keyring) {
@@ -107,7 +111,9 @@ function findOwnKey(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<stri
   const countOf = (kind: 'agent' | 'kid', name: string | undefined): number =>
     keyring.trusted.count(algorithm, kind, name) || keyring.carried.count(algorithm, kind, name);
   const namesOneKey = countOf('kid', kid) <= 1;
-  const named = tried.find((key) => namesOneKey && kid !== undefined && ownKid(key) === kid);
+  const named = tried.find(
+    (key) => namesOneKey && kid !== undefined && [ownKid(key), withoutFragment(ownKid(key))].includes(kid),
+  );
   if (named) return named;
   const agents = tried.filter((key) => agent !== undefined && key.agent === agent);
   const hasUntriedKeys = new Set(agents.map((key) => key.fingerprint)).size < countOf('agent', agent);
@@ -148,4 +154,12 @@ function describeKey({ algorithm, agent, issuer, organization, kid, thumbprint }
     thumbprint ? `with thumbprint ${visible(thumbprint)}` : kid && kid !== owner && `with kid ${cite(kid)}`,
   ];
   return [`the ${algorithm} key`, ...parts.filter(Boolean)].join(' ');
+}
+
+export function describeStanding({ isTrusted, isEndorsed }: Signer): string {
+  return isEndorsed
+    ? 'handed over to by a key that you trust'
+    : isTrusted
+      ? 'trusted by you'
+      : 'came with the evidence';
 }

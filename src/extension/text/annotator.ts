@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { hasSignatureMember } from '../../core/intake/signatureMembers';
+import { hasSignatureMember } from '../../core/text/signatureMembers';
 import { visible } from '../../core/text/visible';
 import type { Annotations } from '../../protocol';
 import type { Engine } from '../engine';

@@ -32,7 +32,6 @@ describe.skipIf(!hasSamples)('the sample tables', () => {
 describe.skipIf(!hasSamples)('a format that is not read', () => {
   test.each([
     ['authproof-01-genesis-real-sdk/receipt.json', 'Authproof'],
-    ['agent-receipts/terminal-chain.jsonl', 'Agent Receipts'],
     ['aerf-01-genesis/receipt.json', 'AERF'],
     ['pipelock/valid-single.json', 'Pipelock'],
     ['pipelock/valid-chain.jsonl', 'Pipelock'],

@@ -1,7 +1,7 @@
 import { anyDigest, bareDigest, prefixedDigest, sha256Hex } from '../../bytes';
 import { ASQAV, writeJson } from '../../json/canonical';
 import type { JsonDocument } from '../../json/parse';
-import { membersOf, textOf, type Json, type JsonObject } from '../../json/value';
+import { countOf, membersOf, textOf, type Json, type JsonObject } from '../../json/value';
 import { algorithmNamed, type Algorithm } from '../../keys/key';
 import type { SignerClaim } from '../../keys/keyring';
 import { parseTime } from '../../time';
@@ -53,6 +53,7 @@ export function readAsqav(record: JsonObject, document: JsonDocument, now: numbe
       link: rules === 'envelope' ? linkOf(shape, messageHash, isHollow ? record.message_sha256 : undefined) : undefined,
       receiptId: textOf(record.signature_id),
       envelopeHash,
+      unrecorded: countOf(membersOf(signed.unsigned_gap).count),
       extra: {
         nonce: textOf(signed.nonce),
         expiresAt: parseTime(signed.expires_at),
