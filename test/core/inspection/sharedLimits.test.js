@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { inspect, problemsOf } from '../../support/inspect';
+import { Inspector } from '../../../src/core/inspection/inspector';
+import { inspect, problemsOf, trustIn } from '../../support/inspect';
+import { scratch } from '../../support/scratch';
 
 vi.mock('../../../src/core/limits', async (original) => {
   const limits = await original();
@@ -33,4 +35,12 @@ test.each([
   expect(await problemsIn([holding(10)])).toEqual([]);
   expect(await problemsIn([holding(11)])).toEqual(['unchecked limit']);
   expect(await problemsIn([holding(6), holding(5)])).toEqual(['unchecked limit']);
+});
+
+test('the limit on facts still holds when the evidence is inspected again', async () => {
+  const { save } = scratch();
+  const disclosing = (count) => ({ type: 'scopeblind.selective_disclosure.v0', disclosures: Array(count).fill(0) });
+  const [inputs, inspector] = [[6, 5].map((count) => ({ path: save(`${count}`, disclosing(count)) })), new Inspector()];
+  for (let run = 0; run < 2; run++)
+    expect((await inspector.inspect({ inputs }, trustIn())).verdict).toBe('unverifiable');
 });
