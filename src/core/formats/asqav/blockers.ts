@@ -1,7 +1,7 @@
 // What can keep a record's signature from being checked.
 import { bareDigest } from '../../bytes';
 import type { JsonDocument } from '../../json/parse';
-import { findPath, isObject, type JsonObject } from '../../json/value';
+import { findPath, isObject, numberOf, type JsonObject } from '../../json/value';
 import { listOf } from '../../text/visible';
 import { unchecked, type Check } from '../../model/verdict';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits, type NumberRule } from '../common/ambiguity';
@@ -24,7 +24,10 @@ export function findAmbiguity({ signed, path, rules, verbatim }: Shape, document
 function numberRule({ v }: JsonObject): NumberRule {
   return (number) => {
     if (number.isInteger) return 'lies outside ±(2^53 − 1)';
-    return keepsItsDigits(number) ?? (v === 1 && Number.isInteger(number.toJSON()) ? 'is a whole float' : undefined);
+    return (
+      keepsItsDigits(number) ??
+      (numberOf(v) === 1 && Number.isInteger(number.toJSON()) ? 'is an integer written as a float' : undefined)
+    );
   };
 }
 

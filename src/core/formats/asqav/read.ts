@@ -16,7 +16,7 @@ import { findAmbiguity, findWithholding, lacksSignedBytes } from './blockers';
 import type { AsqavExtra } from './extra';
 import { checkOuterCopies } from './outerCopies';
 import { missingFlatMembers, shapeOf, withoutOptionalNulls, type Shape } from './shapes';
-import { checkContext, checkStructure, checkTimes, GENESIS, OTHER_WRITERS, sequenceNumber } from './structure';
+import { checkContext, checkStructure, checkTimes, GENESIS, OTHER_WRITERS } from './structure';
 
 const TIME_MEMBER = { envelope: 'issued_at', flat: 'server_timestamp', message: 'timestamp' };
 
@@ -124,7 +124,7 @@ function linkOf({ signed, path, verbatim }: Shape, hash: string, statedHash: Jso
   const at = verbatim ? path : [...path, 'previousReceiptHash'];
   const [issuer, agent] = [textOf(signed.issuer_id) ?? textOf(signed.org_id), textOf(signed.agent_id)];
   const chain = { id: `${issuer}\n${agent}`, name: agent ?? issuer ?? 'unnamed agent' };
-  const link: ChainLink = { chain, hash, previous, seq: sequenceNumber(signed), isChained: true, at };
+  const link: ChainLink = { chain, hash, previous, seq: countOf(signed.seq), isChained: true, at };
   const claimed = bareDigest(statedHash);
   return claimed ? { ...link, hash: claimed, isClaimed: true } : link;
 }

@@ -1,6 +1,6 @@
 import { bareDigest, prefixedDigest, sha256Hex } from '../../bytes';
 import { ASQAV, NUMBERS, ORDERS, writeJson } from '../../json/canonical';
-import { isObject, numberOf, type JsonObject } from '../../json/value';
+import { countOf, isObject, numberOf, type JsonObject } from '../../json/value';
 import { cite, listOf } from '../../text/visible';
 import { parseTime } from '../../time';
 import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
@@ -53,7 +53,7 @@ export function checkStructure(payload: JsonObject): Check[] {
   if (link !== undefined && !bareDigest(link)) {
     checks.push(fail('chain', 'Its link is not 64 lower-case hex digits.', ['previousReceiptHash']));
   }
-  if (seq != null && sequenceNumber(payload) === undefined) {
+  if (seq != null && countOf(seq) === undefined) {
     checks.push(fail('seq', `Its seq ${cite(seq)} is not a positive integer.`, ['seq']));
   }
   if (thumbprint != null && !prefixedDigest(thumbprint)) {
@@ -70,10 +70,6 @@ export function checkStructure(payload: JsonObject): Check[] {
 
 export function missingMembers(payload: JsonObject): string[] {
   return REQUIRED.filter((name) => (MAY_BE_NULL.includes(name) ? !(name in payload) : payload[name] == null));
-}
-
-export function sequenceNumber({ seq }: JsonObject): number | undefined {
-  return typeof seq === 'number' && Number.isInteger(seq) && seq > 0 ? seq : undefined;
 }
 
 const NOT_AHEAD = pass('clock', 'Its claimed time is not in the future.');
@@ -125,7 +121,7 @@ export function checkContext({ context, payload_digest: digest, hash_algo: algor
 export const OTHER_WRITERS = [
   { writer: 'Asqav before September 2026, which sorted by code point', dialect: { ...ASQAV, order: ORDERS.codePoint } },
   {
-    writer: 'Asqav’s TypeScript SDK, which prints numbers differently',
+    writer: 'a writer that prints numbers as JavaScript does (3 for 3.0), such as Asqav’s TypeScript SDK',
     dialect: { ...ASQAV, number: NUMBERS.ecmascript },
   },
 ];
