@@ -1,5 +1,5 @@
 import { readRecord, type Content } from '../formats/readRecord';
-import { hasSignatureValue } from '../intake/signatureMembers';
+import { hasSignatureValue } from '../text/signatureMembers';
 import { tryParseJson } from '../json/parse';
 import { findEmbedded, type Embedded } from './embeddedJson';
 
