@@ -5,6 +5,14 @@ import { boundedCache, getOrAdd } from '../collections';
 import { authorize, type CedarRequest, type CedarSet } from './cedarLibrary';
 import type { CedarRule } from './cedarRules';
 
+export interface CedarQuestion {
+  request: CedarRequest;
+  /** The same for requests that differ only in members of the context that are not fixed. */
+  outline: string;
+  /** False where only the fixed members of the context are known. */
+  isComplete: boolean;
+}
+
 export interface CedarVerdict {
   /** Cedar's answer, which ignores the rules in `failed` and `open`. */
   isAllowed: boolean;
@@ -51,16 +59,16 @@ export class CedarEvaluator {
     this.tripwired = setOf(rules, `tripwired ${fixed.join()}`, (rule) => this.readings.get(rule)?.tripwired);
   }
 
-  /** Unless `isComplete`, only the fixed members of the context are known. Throws a CedarError. */
-  evaluate(request: CedarRequest, isComplete: boolean): CedarVerdict {
-    const outline = { ...request, context: pick(request.context, this.fixed) };
-    const outlineKey = JSON.stringify(outline);
-    const { verdict, set, reads, readsEntities } = getOrAdd(this.reaches, outlineKey, () => this.reachOf(outline));
+  /** Throws a CedarError. */
+  evaluate({ request, outline, isComplete }: CedarQuestion): CedarVerdict {
+    const { verdict, set, reads, readsEntities } = getOrAdd(this.reaches, outline, () =>
+      this.reachOf({ ...request, context: pick(request.context, this.fixed) }),
+    );
     if (!isComplete || verdict.open.length === 0) return verdict;
 
     // Handing values to the engine is most of the cost, so it gets only those that the rules read.
     const context = reads ? pick(request.context, reads) : request.context;
-    const key = `${set.key}${outlineKey}${JSON.stringify(context)}`;
+    const key = `${set.key}${outline}${JSON.stringify(context)}`;
     const answer = this.answers(key.length > LONGEST_KEY ? sha256Hex(key) : key, () =>
       authorize(set, { ...request, context, entities: readsEntities ? request.entities : [] }),
     );
@@ -77,7 +85,9 @@ export class CedarEvaluator {
     return {
       verdict: { ...settled, failed: failed.filter(({ rule }) => !isOpen(rule)), open: stopped.filter(isOpen) },
       set: setOf(bearing, 'as written'),
-      reads: readings.some(({ readsWhole }) => readsWhole) ? undefined : readings.flatMap(({ names }) => names),
+      reads: readings.some(({ readsWhole }) => readsWhole)
+        ? undefined
+        : [...new Set(readings.flatMap(({ names }) => names))].sort(),
       readsEntities: readings.some(({ readsEntities }) => readsEntities),
     };
   }
@@ -109,7 +119,9 @@ function setOf(
 }
 
 function pick(context: Context, names: readonly string[]): Context {
-  return Object.fromEntries(Object.entries(context).filter(([name]) => names.includes(name)));
+  return Object.fromEntries(
+    names.filter((name) => Object.hasOwn(context, name)).map((name) => [name, context[name]]),
+  ) as Context;
 }
 
 interface ContextReading {

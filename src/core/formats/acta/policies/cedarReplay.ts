@@ -58,10 +58,10 @@ function deciderOf(rules: readonly CedarRule[], answers: CedarAnswers) {
   const evaluator = new CedarEvaluator(rules, GATEWAY_CONTEXT, answers);
   const written = rules.map(({ json }) => JSON.stringify([json.action, json.conditions])).join();
   const actions = new Set([...written.matchAll(/"type":"Action","id":("(?:[^"\\]|\\.)*")/g)].map(([, id]) => id));
-  return ({ request, isComplete }: RebuiltRequest, tool: string): ReplayedDecision => {
+  return (rebuilt: RebuiltRequest, tool: string): ReplayedDecision => {
     if (actions.has(JSON.stringify(tool))) return TOOL_AS_ACTION;
     try {
-      return decisionFrom(evaluator.evaluate(request, isComplete));
+      return decisionFrom(evaluator.evaluate(rebuilt));
     } catch (error) {
       if (error instanceof CedarError) return unknown(`Cedar could not evaluate it: ${error.message}`);
       throw error;

@@ -3,7 +3,7 @@ import type { CedarValueJson, Context } from '@cedar-policy/cedar-wasm/nodejs';
 import { sha256Hex } from '../../../bytes';
 import { isObject } from '../../../json/value';
 import type { RecordedCall } from '../../../model/policy';
-import type { CedarRequest } from '../../../policies/cedarLibrary';
+import type { CedarQuestion } from '../../../policies/cedarEvaluator';
 import { gateOf } from './gate';
 
 /** The members of the context that come from the gateway. All others come from the arguments. */
@@ -12,10 +12,7 @@ export const GATEWAY_CONTEXT = ['tier', 'hook_event'];
 const NO_ARGUMENTS = sha256Hex('{}');
 const ESCAPES = ['__entity', '__extn', '__expr'];
 
-export interface RebuiltRequest {
-  request: CedarRequest;
-  /** False where the policy was shown arguments that we lack. */
-  isComplete: boolean;
+export interface RebuiltRequest extends CedarQuestion {
   /** The arguments held values that Cedar cannot take, on which versions before 0.31 fail. */
   wasCleaned: boolean;
 }
@@ -40,7 +37,8 @@ export function rebuildRequest(recorded: RecordedCall): RebuiltRequest {
     context,
     entities: [{ uid: principal, attrs: { tier, ...(agent && { agent_id: agent }) }, parents: [] }],
   };
-  return { request, isComplete: input !== undefined, wasCleaned };
+  const outline = JSON.stringify([agent, tier, request.resource.id, ...GATEWAY_CONTEXT.map((name) => context[name])]);
+  return { request, outline, isComplete: input !== undefined, wasCleaned };
 }
 
 /** As protect-mcp cleans arguments from 0.31. */
