@@ -1,5 +1,6 @@
 import { readRecord, type Content } from '../formats/readRecord';
 import { hasSignatureValue } from '../text/signatureMembers';
+import { hasMarker } from '../intake/quickTests';
 import { tryParseJson } from '../json/parse';
 import { findEmbedded, type Embedded } from './embeddedJson';
 
@@ -14,7 +15,7 @@ export type Segment = string | EmbeddedRecord;
 /** Docker's line around a logger's line around a string is three. */
 const DEEPEST = 5;
 /** A receipt can break off before its signature. */
-const BROKEN_RECEIPT = /^\{\s*"payload"\s*:\s*\{/;
+const BROKEN_RECEIPT = /^\{\s*"payload"\s*:/;
 
 /** Cuts a program's output into its records and the text between them. JSON without `needed` in it is left as text. */
 export function separateRecords(text: string, needed?: RegExp, depth = 0): Segment[] {
@@ -22,7 +23,7 @@ export function separateRecords(text: string, needed?: RegExp, depth = 0): Segme
   let done = 0;
   for (const embedded of depth > DEEPEST ? [] : findEmbedded(text)) {
     const json = text.slice(embedded.start, embedded.end);
-    const inner = embedded.start < done || needed?.test(json) === false ? [] : open(json, embedded, needed, depth);
+    const inner = needed?.test(json) === false || !hasMarker(json) ? [] : open(json, embedded, needed, depth);
     if (inner.every((segment) => typeof segment === 'string')) continue;
     segments.push(text.slice(done, embedded.start));
     for (const segment of inner) segments.push(segment);

@@ -91,6 +91,6 @@ export function requestFor(sifted: Sifted, { beside, found = new Map() }: Wherea
     ],
     pasted: messages.length > 0 ? messages.join('\n') : remainder,
     // Output is an excerpt by its nature: it starts and ends anywhere, and may mix several writers.
-    allowGaps: true,
+    allowGaps: receipts.length + found.size > 1 || undefined,
   };
 }

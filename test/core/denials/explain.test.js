@@ -149,11 +149,11 @@ describe('a receipt in a text', () => {
   });
 
   test('that is cut short leaves the text unverifiable', async () => {
-    const whole = JSON.stringify(denial);
-    for (let length = '{"payload":{'.length; length < whole.length; length += 7)
-      expect(await verdictOf(whole.slice(0, length), JSON.stringify(first)), whole.slice(0, length)).toBe(
-        'unverifiable',
-      );
+    for (const whole of [JSON.stringify(denial), JSON.stringify(denial, null, 1)])
+      for (let length = whole.indexOf(':') + 1; length < whole.length; length += 13)
+        expect(await verdictOf(whole.slice(0, length), JSON.stringify(first)), whole.slice(0, length)).toBe(
+          'unverifiable',
+        );
   });
 });
 
