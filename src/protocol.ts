@@ -4,6 +4,7 @@ import type { Annotations } from './core/editing/annotations';
 import type { LineRange } from './core/sources/lines';
 import type { Action, Detail, Overview, Page, Place, Query } from './core/timeline/view';
 import type { MatchState } from './core/match/view';
+import type { DenialsApi } from './engine/denialProtocol';
 import type { MatchEngineApi, MatchHostApi, ResponseFilesApi, ResponsesHostApi } from './engine/matchProtocol';
 import type { PolicyEngineApi, PolicyEvents } from './engine/policyProtocol';
 import type { TrustApi } from './engine/trustProtocol';
@@ -58,7 +59,8 @@ type InSession<Api> = {
 };
 
 /** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
-export interface EngineApi extends PolicyEngineApi, MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
+export interface EngineApi
+  extends DenialsApi, PolicyEngineApi, MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
   /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
   open(request: { session: number; evidence: Evidence }): void;
   change(request: { session: number; evidence: Evidence }): void;

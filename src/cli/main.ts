@@ -7,6 +7,7 @@ import { InputError } from '../core/limits';
 import { acceptPipes } from '../core/sources/pipes';
 import { cite, visible } from '../core/text/visible';
 import { digest } from './digest';
+import { explain, readExplained } from './explain';
 import { match, matchDigest, namesDigest } from './match';
 import { misuse, readOptions, trustOf, USAGE } from './options';
 import { replay } from './replay';
@@ -14,7 +15,7 @@ import { print, withProgress } from './terminal';
 import { timeline } from './timeline';
 import { verify } from './verify';
 
-const COMMANDS = new Map(Object.entries({ verify, match, timeline, replay }));
+const COMMANDS = new Map(Object.entries({ verify, match, timeline, explain, replay }));
 const UNUSABLE = 3;
 
 async function main(args: string[]): Promise<number> {
@@ -29,7 +30,7 @@ async function main(args: string[]): Promise<number> {
   if (!run) throw command === undefined ? new InputError(USAGE) : misuse(`There is no command ${cite(command)}.`);
   if (run === match && paths.length !== 2) throw misuse('match takes a receipt or pack, and then a response.');
   if (run === match && namesDigest(options)) return matchDigest(options);
-  if (paths.length === 0) throw misuse(`${command} takes at least one path.`);
+  if (paths.length === 0 && run !== explain) throw misuse(`${command} takes at least one path.`);
 
   const inputs = (run === match ? paths.slice(0, 1) : paths).map((path) => ({ path }));
   const request = {
@@ -39,6 +40,7 @@ async function main(args: string[]): Promise<number> {
     policies: run === replay ? undefined : options.policy,
     allowGaps: options['allow-gaps'],
     responses: options.responses?.map((path) => ({ path })),
+    ...(run === explain && (await readExplained(paths))),
   };
   const trust = trustOf(options);
   const absent = options.responses?.find((path) => path !== '-' && !existsSync(path));

@@ -14,6 +14,7 @@ Usage:
   receipt-inspector match sha256:HEX RESPONSE        Check a response against a bare digest
   receipt-inspector digest FILE                      Print the result_digest that a conforming producer would sign
   receipt-inspector timeline PATH...                 List the tool calls, and why any was denied
+  receipt-inspector explain [FILE]                   Explain every denial in a log, an error or a reply
   receipt-inspector replay PATH... --policy PATH     Show which calls a Cedar policy would decide differently
 
 Options:

@@ -16,9 +16,13 @@ import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
 
-export async function timeline(inspection: Inspection, { denied, json }: Options): Promise<number> {
+export async function timeline(
+  inspection: Inspection,
+  { denied, json }: Options,
+  isListed?: (item: Item) => boolean,
+): Promise<number> {
   const all = buildItems(inspection);
-  const items = filterItems(all, { deniedOnly: denied });
+  const items = isListed ? all.filter(isListed) : filterItems(all, { deniedOnly: denied });
   if (json) {
     const events = items.filter(({ kind }) => kind === 'event' || kind === 'hole' || kind === 'break');
     const problems = inspection.checks.filter(isProblem).map(({ message }) => message);

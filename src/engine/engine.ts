@@ -6,6 +6,7 @@ import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents, Overview } from '../protocol';
 import { annotationHandlers } from './annotating';
+import { denialHandlers } from './denialHandlers';
 import { matchHandlers } from './matching';
 import { collectGarbage } from './memory';
 import { sourceAt } from './places';
@@ -86,6 +87,7 @@ export function createEngine(
     ...matchHandlers(services, (session) => sessionOf(session).finished()),
     ...responseFileHandlers(inspectionOf),
 
+    ...denialHandlers(services, sessionOf),
     ...annotationHandlers(services, () => tell('trustChanged', null)),
   };
 }

@@ -3,6 +3,7 @@ import { perform } from './commands/actions';
 import { registerCommands } from './commands/register';
 import { samplePath } from './commands/sample';
 import { verifyRow } from './commands/verifyResponse';
+import { registerDenials } from './denials/registerDenials';
 import { Engine } from './engine';
 import { PolicyEditing } from './policies/policyEditing';
 import type { Services } from './services';
@@ -46,6 +47,7 @@ export function activate({ extensionUri, globalStorageUri, subscriptions }: vsco
 
   subscriptions.push(
     ...registerCommands(services, log),
+    ...registerDenials(services),
     new Annotator(engine),
     new PolicyEditing(services),
     matchPanel,

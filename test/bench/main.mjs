@@ -6,6 +6,7 @@ import { measureMatch } from './cli/match.mjs';
 import { measureRuns } from './cli/runs.mjs';
 import { measureVerify } from './cli/verify.mjs';
 import { measureWrappings } from './cli/wrappings.mjs';
+import { measureDebugging } from './editor/debugging.mjs';
 import { measureLargeTimeline } from './editor/large.mjs';
 import { measureOpening } from './editor/open.mjs';
 import { measureResponses } from './editor/responses.mjs';
@@ -34,6 +35,7 @@ const PARTS = {
   'editor/open': measureOpening,
   'editor/large': measureLargeTimeline,
   'editor/responses': measureResponses,
+  'editor/debugging': measureDebugging,
 };
 
 export async function runBenchmark(options) {

@@ -17,6 +17,6 @@ test('every walkthrough step has its page', () => {
 });
 
 test('there is no setting through which a workspace could add trust', () => {
-  expect(contributes.configuration).toBeUndefined();
+  expect(Object.keys(contributes.configuration.properties)).toEqual(['receiptInspector.collectDenials']);
   expect(capabilities.untrustedWorkspaces.supported).toBe(true);
 });

@@ -61,7 +61,7 @@ function remainderOf(text: string): string {
 }
 
 interface Whereabouts {
-  /** The text's own file, beside which there may be keys. */
+  /** The text's own file, beside which there may be keys and a policy. */
   beside?: string;
   /** Receipts that were found in other files. Each takes the place of what the text says of its call. */
   found?: ReadonlyMap<Denial, LocatedReceipt>;
@@ -86,7 +86,7 @@ export function requestFor(sifted: Sifted, { beside, found = new Map() }: Wherea
     inputs: [
       ...inputOf('receipts in the text', receipts, beside),
       ...excerpts,
-      ...inputOf('log lines in the text', [...lines, ...otherRecords]),
+      ...inputOf('log lines in the text', [...lines, ...otherRecords], beside),
       ...inputOf('exports in the text', exports),
     ],
     pasted: messages.length > 0 ? messages.join('\n') : remainder,

@@ -38,7 +38,7 @@ export function registerCommands(services: Services, log: vscode.LogOutputChanne
         !Array.isArray(selected) && uris[0]?.toString() === vscode.window.activeTextEditor?.document.uri.toString();
       return uris.length === 0 || isActiveEditor ? verifyActive(services) : verifyFiles(services, uris);
     },
-    explainDenial: () => explainDenial(services),
+    explainDenial: (clicked: unknown) => explainDenial(services, clicked),
     explainTerminalDenial: () => explainTerminalDenial(services),
     manageTrust: () => manageTrust(services),
     showLog: () => log.show(),

@@ -34,7 +34,7 @@ export class Timeline {
     /** Its name in the store. The page saves it, and the workbench hands it back after a reload. */
     readonly id: string,
     evidence: Evidence,
-    keep: Keeper,
+    keep?: Keeper,
   ) {
     this.session = new Session(host.engine, evidence, () => this.draw(), keep);
     this.page = new Page(panel, host.extensionUri, this.handlers(), () => this.draw());

@@ -10,6 +10,7 @@ import type { StoredTimeline, TimelineStore } from './timelineStore';
 /** One file opens in a custom editor. Anything else opens in a plain panel. */
 const EDITOR_TYPE = 'receiptInspector.timeline';
 const PANEL_TYPE = 'receiptInspector.combinedTimeline';
+const PASSING_ID = 'passing';
 
 /** Opens timelines, knows those that are open, and keeps each in step with what is stored of it. */
 export class Timelines
@@ -58,6 +59,17 @@ export class Timelines
     }
   }
 
+  /** Shows evidence in the one tab that is never stored, in place of what that tab held. */
+  showPassing(title: string, evidence: Evidence, row?: string): void {
+    const before = this.all.find(({ id }) => id === PASSING_ID)?.panel;
+    const panel = vscode.window.createWebviewPanel(PANEL_TYPE, title, before?.viewColumn ?? vscode.ViewColumn.Active);
+    const timeline = new Timeline(this.host, panel, PASSING_ID, evidence);
+    this.opened.set(timeline, undefined);
+    panel.onDidDispose(() => this.opened.delete(timeline));
+    before?.dispose();
+    timeline.show(row);
+  }
+
   /** An editor cannot outlast its own file, so without that the rest moves to a tab of its own. */
   async remove(timeline: Timeline, ingredient: string): Promise<void> {
     const ownFile = this.opened.get(timeline);
@@ -81,7 +93,8 @@ export class Timelines
 
   /** After a reload or a restart. `state` is what the page saved. */
   async deserializeWebviewPanel(panel: vscode.WebviewPanel, state?: { timeline?: string }): Promise<void> {
-    this.attach(panel, state?.timeline ?? this.store.idOf(panel.title), {});
+    if (state?.timeline === PASSING_ID) panel.dispose();
+    else this.attach(panel, state?.timeline ?? this.store.idOf(panel.title), {});
   }
 
   dispose(): void {
