@@ -1,21 +1,23 @@
 // Answers the editor about policies: where a rule is, what it stopped, and what an edit would change.
-import { getOrAdd, groupBy } from '../core/collections';
+import { groupBy } from '../core/collections';
 import { InputError } from '../core/limits';
+import type { PolicyRule } from '../core/model/policy';
 import { Pace } from '../core/pace';
 import { POLICY_FORMATS } from '../core/policies/policyShelf';
 import { rulePlace } from '../core/policies/ruleText';
 import { policyTargetOf } from '../core/timeline/policyDetail';
-import {
-  CHANGE_LABELS,
-  describeReplay,
-  replayCalls,
-  type DecidedCall,
-  type ReplayedCall,
-} from '../core/timeline/replayCalls';
+import { CHANGE_LABELS, describeReplay, replayCalls, type ReplayedCall } from '../core/timeline/replayCalls';
 import { rowOf } from '../core/timeline/rows';
 import type { Handlers } from '../peer';
 import type { PolicyEngineApi, PolicyLenses, ReplayAnswer, ReplayChange, ReplayRow, RuleLens } from '../protocol';
-import { groupByPolicy, readDraft, type CallsOfPolicy, type Draft } from './policyDrafts';
+import {
+  distinctCalls,
+  groupByPolicy,
+  readDraft,
+  type CallsOfPolicy,
+  type Draft,
+  type GroupedCall,
+} from './policyDrafts';
 import type { Session } from './session';
 
 const SHOWN_ROWS = 200;
@@ -52,8 +54,11 @@ export class PolicyDesk {
       const target = timeline && item && policyTargetOf(item, timeline.inspection.policies, rule);
       if (!target) throw new InputError('The policy is no longer there.');
       if (typeof target === 'string') return { path: target };
-      const { file, range } = target;
-      return file.path === undefined ? { name: file.name, text: file.text, range } : { path: file.path, range };
+      const {
+        file: { path, name, text },
+        range,
+      } = target;
+      return { ...(path === undefined ? { name, text } : { path }), rule: { range, text: target.text } };
     },
     policyLenses: (request) => {
       const draft = this.bySession.size > 0 ? readDraft(request, this.groups) : undefined;
@@ -72,30 +77,33 @@ export class PolicyDesk {
   }
 }
 
-const countOf = (groups: readonly CallsOfPolicy[]): number => groups.reduce((sum, { calls }) => sum + calls.length, 0);
-
 function lensesOf({ policy, related }: Draft, path: string): PolicyLenses {
-  // Only a rule that is proved to have been in force can be said to have stopped nothing.
-  const stops = new Map<string, Map<number, RuleLens['stops'][number]>>();
-  for (const { session, calls, policy: inForce, isCurrent } of related) {
-    for (const { id } of (isCurrent && inForce?.parse().rules) || []) getOrAdd(stops, id, () => new Map());
-    for (const { item } of calls) {
-      for (const id of new Set(item.rules?.map((rule) => rule.id))) {
-        const bySession = getOrAdd(stops, id, () => new Map<number, RuleLens['stops'][number]>());
-        getOrAdd(bySession, session, () => ({ session, count: 0, row: item.id })).count++;
-      }
-    }
+  // Only a rule that is known to have been in force can be said to have stopped nothing.
+  const inForce = related.flatMap((group) => (group.isCurrent && group.policy?.parse().rules) || []);
+  const stopped = new Map(inForce.map(({ id }) => [id, [] as GroupedCall[]]));
+  for (const group of related) {
+    for (const call of group.calls)
+      for (const id of new Set(call.item.rules?.map((rule) => rule.id))) stopped.get(id)?.push({ ...call, group });
   }
-  const rules = policy.parse().rules.filter(({ id, canStop, file }) => canStop && file.path === path && stops.has(id));
+  const rules = policy
+    .parse()
+    .rules.filter(({ id, canStop, file }) => canStop && file.path === path && stopped.has(id));
+  const calls = distinctCalls(related);
   return {
-    decided: countOf(related.filter(({ digest }) => policy.digests.has(digest))),
-    related: countOf(related),
+    decided: calls.filter(({ group }) => policy.digests.has(group.digest)).length,
+    related: calls.length,
     canReplay: policy.replayer !== undefined,
-    rules: rules.slice(0, SHOWN_LENSES).map((rule) => ({
-      range: rule.range,
-      filter: { id: rule.id, label: rulePlace(rule) },
-      stops: [...(stops.get(rule.id)?.values() ?? [])],
-    })),
+    rules: rules.slice(0, SHOWN_LENSES).map((rule) => lensOf(rule, stopped.get(rule.id) ?? [])),
+  };
+}
+
+function lensOf(rule: PolicyRule, calls: readonly GroupedCall[]): RuleLens {
+  const bySession = [...groupBy(calls, ({ group }) => group.session)];
+  return {
+    range: rule.range,
+    filter: { id: rule.id, label: rulePlace(rule) },
+    count: new Set(calls.map(({ entry }) => entry.id)).size,
+    stops: bySession.map(([session, own]) => ({ session, count: own.length, row: own[0]?.item.id ?? '' })),
   };
 }
 
@@ -108,8 +116,7 @@ async function replayOf({ policy, related }: Draft, pace: Pace): Promise<ReplayA
   const { problem } = policy.parse();
   if (problem) return nothing(`The policy cannot be read: ${problem}.`);
 
-  const decided = related.flatMap((group) => group.calls.map((call) => ({ ...call, group })));
-  const calls = await replayCalls(decided, policy.replayer(), ({ group }) => group.policy, pace);
+  const calls = await replayCalls(distinctCalls(related), policy.replayer(), ({ group }) => group.policy, pace);
   const byChange = groupBy(calls, ({ change }) => change);
   const groups = (Object.keys(CHANGE_LABELS) as ReplayChange[]).flatMap((change) => {
     const group = byChange.get(change);
@@ -119,12 +126,7 @@ async function replayOf({ policy, related }: Draft, pace: Pace): Promise<ReplayA
   return { label, summary: describeReplay(calls), groups };
 }
 
-function replayRowOf({
-  item,
-  group,
-  recorded,
-  replayed,
-}: ReplayedCall<DecidedCall & { group: CallsOfPolicy }>): ReplayRow {
+function replayRowOf({ item, group, recorded, replayed }: ReplayedCall<GroupedCall>): ReplayRow {
   const { title, glimpse } = rowOf(item);
   const [first] = replayed.rules;
   const rule = first?.file.path === undefined ? undefined : { path: first.file.path, range: first.range };

@@ -19,7 +19,11 @@ export interface CallsOfPolicy {
   policy?: Policy;
   /** Whether that policy is still at hand. */
   isCurrent: boolean;
+  /** It is one file, which decided without the others in its folder. */
+  isAlone: boolean;
 }
+
+export type GroupedCall = DecidedCall & { group: CallsOfPolicy };
 
 export interface Draft {
   policy: Policy;
@@ -29,14 +33,18 @@ export interface Draft {
 }
 
 export function groupByPolicy(session: number, timeline: Timeline, earlier: readonly CallsOfPolicy[]): CallsOfPolicy[] {
-  const known = new Map(earlier.flatMap(({ digest, policy }) => (policy ? [[digest, policy] as const] : [])));
+  const { policies } = timeline.inspection;
+  const known = new Map(earlier.filter(({ policy }) => policy).map((group) => [group.digest, group]));
+  const hasSiblings = ({ files: [only, ...others] }: Policy): boolean =>
+    others.length === 0 && policies.all.some(({ files }) => files[1] && files.some(({ path }) => path === only?.path));
   const groups = new Map<string, CallsOfPolicy>();
   for (const call of decidedCalls(timeline.items)) {
     const { entry } = call;
     const digest = entry.summary?.call.policyDigest ?? '';
     const group = getOrAdd(groups, digest, (): CallsOfPolicy => {
-      const current = timeline.inspection.policies.inForce(entry)?.policy;
-      return { session, digest, policy: current ?? known.get(digest), isCurrent: current !== undefined, calls: [] };
+      const [current, before] = [policies.inForce(entry)?.policy, known.get(digest)];
+      const isAlone = before?.isAlone ?? (current !== undefined && hasSiblings(current));
+      return { session, digest, policy: current ?? before?.policy, isCurrent: Boolean(current), isAlone, calls: [] };
     });
     group.kind ??= group.policy?.kind ?? policyFormatOf(entry)?.kindFor(recordedCallOf(entry));
     group.calls.push(call);
@@ -44,26 +52,36 @@ export function groupByPolicy(session: number, timeline: Timeline, earlier: read
   return [...groups.values()];
 }
 
+/** One receipt can be open in several timelines. The one that also has its arguments stands for it. */
+export function distinctCalls(groups: readonly CallsOfPolicy[]): GroupedCall[] {
+  const byId = new Map<string, GroupedCall>();
+  for (const group of groups) {
+    for (const call of group.calls)
+      if (call.entry.disclosures || !byId.has(call.entry.id)) byId.set(call.entry.id, { ...call, group });
+  }
+  return [...byId.values()];
+}
+
 /** Undefined unless the file is a policy. */
 export function readDraft({ path, unsaved }: PolicyDraft, groups: readonly CallsOfPolicy[]): Draft | undefined {
-  const paths = [...new Set([path, ...policyPathsIn(dirname(path), POLICY_FORMATS)])].slice(0, POLICY_LIMITS.files);
+  const folder = dirname(path);
+  const paths = [...new Set([path, ...policyPathsIn(folder, POLICY_FORMATS)])].slice(0, POLICY_LIMITS.files);
   const saved = paths.flatMap((each) => unlessUnreadable(undefined, () => policyFileAt(each)) ?? []);
   const edited = saved.map((file): PolicyFile => ({ ...file, ...unsaved.find((draft) => draft.path === file.path) }));
   const holding = (files: PolicyFile[]): Policy[] =>
     policiesAmong(files, POLICY_FORMATS).filter((policy) => policy.files.some((file) => file.path === path));
+  const [asSaved, [whole, alone = whole]] = [holding(saved), holding(edited)];
+  if (!whole || !alone) return undefined;
 
-  const asSaved = holding(saved);
-  const isOwn = ({ policy, digest }: CallsOfPolicy): boolean =>
+  const isOwn = ({ policy, digest, isAlone }: CallsOfPolicy): boolean =>
     asSaved.some(({ digests }) => digests.has(digest)) ||
-    Boolean(
-      policy?.files.some((file) => file.path === path || (policy.files.length > 1 && file.folder === dirname(path))),
-    );
+    (policy?.kind === whole.kind &&
+      policy.files.some((file) => (isAlone ? file.path === path : file.folder === folder)));
+  const mayBeOwn = ({ policy, kind = whole.kind }: CallsOfPolicy): boolean => !policy && kind === whole.kind;
   const own = groups.filter(isOwn);
-  // A file is part of its folder's policy, unless the receipts show that it decided alone.
-  const candidates = holding(edited);
-  const isAlone = own.length > 0 && own.every(({ policy }) => policy?.files.length === 1);
-  const policy = isAlone ? candidates.at(-1) : candidates[0];
-  if (!policy) return undefined;
-  const mayBeOwn = (group: CallsOfPolicy): boolean => !group.policy && (group.kind ?? policy.kind) === policy.kind;
-  return { policy, isRecorded: own.length > 0, related: groups.filter((group) => isOwn(group) || mayBeOwn(group)) };
+  return {
+    policy: own.length > 0 && own.every(({ isAlone }) => isAlone) ? alone : whole,
+    isRecorded: own.length > 0,
+    related: groups.filter((group) => own.includes(group) || mayBeOwn(group)),
+  };
 }

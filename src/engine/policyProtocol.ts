@@ -11,11 +11,13 @@ export interface PolicyDraft {
   unsaved: { path: string; text: string }[];
 }
 
+export type RuleSource = Input & { rule?: { range: LineRange; text: string } };
+
 export interface PolicyEngineApi {
   /** The workspace's files that have a policy's usual name. Sent again whenever one of them changes. */
   workspacePolicies(request: { paths: string[] }): void;
   /** Where a rule that a row's detail quotes is, by its index there. Without such a rule, the policy's file. */
-  ruleSource(request: { session: number; row: string; rule: number }): Input & { range?: LineRange };
+  ruleSource(request: { session: number; row: string; rule: number }): RuleSource;
   /** Undefined unless the file is a policy that bears on an open timeline. */
   policyLenses(request: PolicyDraft): PolicyLenses | undefined;
   /** With `ifRecorded`, undefined unless an open timeline's receipts name this policy, or did before it was edited. */

@@ -36,6 +36,8 @@ export interface RuleFilter {
 export interface RuleLens {
   range: LineRange;
   filter: RuleFilter;
+  /** A call that is in several timelines counts once. */
+  count: number;
   /** The timelines in which it stopped a call, each with the first. */
   stops: { session: number; count: number; row: string }[];
 }

@@ -59,7 +59,7 @@ function standingOf({ decided, related }: PolicyLenses): string {
 }
 
 function lensOver(lens: RuleLens): vscode.CodeLens {
-  const count = lens.stops.reduce((sum, stop) => sum + stop.count, 0);
+  const { count } = lens;
   const command =
     count === 0
       ? { title: 'Stopped no calls', command: '' }

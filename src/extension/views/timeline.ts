@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { LineRange } from '../../core/sources/lines';
 import type { Handlers } from '../../peer';
-import type { Action, Evidence, HostApi, Input, Overview, Place, Query } from '../../protocol';
+import type { Action, Evidence, HostApi, Overview, Place, Query } from '../../protocol';
 import { followEditors } from '../editedInputs';
 import type { Engine } from '../engine';
 import { reportingErrors } from '../feedback';
+import { goToRule } from '../policies/goToRule';
 import { Session, type Keeper } from '../session';
 import { rangeOf } from '../text/range';
 import type { ReadOnlyDocuments } from '../text/readOnlyDocuments';
@@ -94,20 +94,15 @@ export class Timeline {
         reportingErrors(async () =>
           host.documents.show(await call('responseFile', inSession(request)), { viewColumn: vscode.ViewColumn.Beside }),
         ),
-      goToRule: (request) => reportingErrors(async () => this.showBeside(await call('ruleSource', inSession(request)))),
+      goToRule: (request) =>
+        reportingErrors(async () => goToRule(host.documents, await call('ruleSource', inSession(request)))),
       copyMarkdown: ({ row }) => reportingErrors(() => this.copyMarkdown(row)),
     };
   }
 
   private async revealSource(place: Place): Promise<void> {
-    await this.showBeside(await this.host.engine.call('source', { session: this.session.id, place }));
-  }
-
-  private showBeside({ range, ...source }: Input & { range?: LineRange }): Promise<void> {
-    return this.host.documents.show(source, {
-      selection: range && rangeOf(range),
-      viewColumn: vscode.ViewColumn.Beside,
-    });
+    const source = await this.host.engine.call('source', { session: this.session.id, place });
+    await this.host.documents.show(source, { selection: rangeOf(source.range), viewColumn: vscode.ViewColumn.Beside });
   }
 
   private async copyMarkdown(row: string): Promise<void> {

@@ -28,7 +28,7 @@ export const protectMcpPolicies: PolicyFormat = {
   },
   read(files) {
     const together = files.filter(isInCedarFolder);
-    const folder = together.length > 1 ? [cedarPolicy(labelOf(`${together[0]?.folder}`), together)] : [];
+    const folder = together.length > 1 ? [cedarPolicy(`${labelOf(together[0]?.folder ?? '')}/`, together)] : [];
     return [...folder, ...files.flatMap(readAlone)];
   },
   kindFor(recorded) {
