@@ -42,6 +42,11 @@ const NODE = {
   mainFields: ['module', 'main'],
   plugins: [FROM_LIBRARIES, FROM_CEDAR],
 };
+// Its module asks where it lies, which in CommonJS has another name.
+const WITH_LIBOQS = {
+  alias: { '@oqs/liboqs-js': './scripts/support/liboqs.mjs' },
+  define: { 'import.meta.url': '__filename' },
+};
 const BROWSER = {
   platform: 'browser',
   format: 'iife',
@@ -56,7 +61,7 @@ const ENTRIES = {
   cli: { source: 'src/cli/main.ts', ...NODE, banner: { js: '#!/usr/bin/env node' } },
   extension: { source: 'src/extension/main.ts', ...NODE, external: ['vscode'] },
   engine: { source: 'src/engine/main.ts', ...NODE },
-  worker: { source: 'src/core/inspection/worker.ts', ...NODE },
+  worker: { source: 'src/core/inspection/worker.ts', ...NODE, ...WITH_LIBOQS },
   libraries: { source: 'scripts/support/libraries.cjs', ...NODE, plugins: [] },
   cedar: { source: `${CEDAR}/cedar_wasm.js`, ...NODE, plugins: [WITH_CEDAR_WASM] },
   webview: { source: 'webview/main.tsx', ...BROWSER },

@@ -37,7 +37,6 @@ test('a quarter without its middle month is incomplete, with the hole in the tim
   await expectAttribute(rowsOf(view).nth(3), 'data-kind').toBe('hole');
   await rowsOf(view).nth(3).click();
   await expectText(view.getByTestId('answer')).toContain('january/pack.json');
-  if (process.env.SHOT) await editor.page.screenshot({ path: process.env.SHOT });
 });
 
 test('an unsaved edit keeps the revocation beside the file, in the lens and the timeline that it opens', async () => {

@@ -48,7 +48,10 @@ export class BatchScheduler {
   private next = 0;
   private facts = 0;
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly mayBeQuick: boolean,
+  ) {}
 
   async plan(files: readonly EvidenceFile[], earlier: ReadonlyMap<string, EvidenceFile>, pace: Pace): Promise<void> {
     let position = 0;
@@ -142,13 +145,14 @@ export class BatchScheduler {
       spans: indexes.flatMap((index) => part.spans[index] ?? []),
       settled: indexes.map((index) => {
         const reading = part.readings[index];
-        const attempt =
-          reading?.kind === 'receipt' && !reading.summary.isProvisional ? reading.summary.attempt : undefined;
+        const { attempt, isProvisional, isUnconfirmed } = reading?.kind === 'receipt' ? reading.summary : {};
+        if (isProvisional || isUnconfirmed) return undefined;
         return reading && attempt && this.stands(attempt) ? { hash: reading.hash, attempt } : undefined;
       }),
       container: part.container && { kind: part.container.kind },
       syntax: part.syntax,
       needsCanonical: seal !== undefined,
+      mayBeQuick: this.mayBeQuick,
     };
     try {
       const { readings, canonical, signaturesChecked } = await runner.run(

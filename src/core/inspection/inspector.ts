@@ -22,6 +22,7 @@ import { noteIdleTrust, notePartialDirectories } from '../verify/expectedSigners
 import { judge, type Judgement } from '../verify/judge';
 import { BatchScheduler } from './batchScheduler';
 import { cover, markBound } from './boundFiles';
+import { confirmQuickResults } from './confirmation';
 import { Digester } from './digester';
 import {
   checkResponses,
@@ -163,15 +164,20 @@ export class Inspector {
     const time = { authorities, headers };
     const timeId = sha256Hex(JSON.stringify(time)).slice(0, 16);
     const now = Date.now();
-    const scheduler = new BatchScheduler({ keyring, time, timeId, now });
-    await scheduler.plan(files, this.earlier, pace);
-    this.files = files;
-    this.earlier = new Map(files.map((file) => [file.source.name, file]));
-    const onBatch = (): void => onProgress?.({ label: 'Verifying', done: scheduler.done, total: scheduler.total });
-    onBatch();
-    const runner = this.runnerFor(scheduler.total, scheduler.bytes);
-    await scheduler.run(runner, share({ keys, time, timeId, now }), { signal, focus: () => this.focus, onBatch });
-    return { keyring, signaturesChecked: scheduler.signaturesChecked };
+    const shared = share({ keys, time, timeId, now });
+    const read = async (mayBeQuick: boolean, onBatch: (scheduler: BatchScheduler) => void): Promise<number> => {
+      const scheduler = new BatchScheduler({ keyring, time, timeId, now }, mayBeQuick);
+      await scheduler.plan(files, this.earlier, pace);
+      this.files = files;
+      this.earlier = new Map(files.map((file) => [file.source.name, file]));
+      onBatch(scheduler);
+      const runner = this.runnerFor(scheduler.total, scheduler.bytes);
+      await scheduler.run(runner, shared, { signal, focus: () => this.focus, onBatch: () => onBatch(scheduler) });
+      return scheduler.signaturesChecked;
+    };
+    const signaturesChecked = await read(true, ({ done, total }) => onProgress?.({ label: 'Verifying', done, total }));
+    await confirmQuickResults(files, () => read(false, () => undefined));
+    return { keyring, signaturesChecked };
   }
 
   private async giveRoles({ all, responses }: Collected, keyring: Keyring, { signal, onProgress }: Watching) {

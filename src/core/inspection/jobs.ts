@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
+import type { Handlers } from '../../peer';
+import type { QuickCheck } from '../keys/signatures';
 import { boundedCache } from '../collections';
 import { Keyring, type KeyLists } from '../keys/keyring';
 import { digestResponse, type Candidate } from '../responses/candidates';
@@ -78,6 +80,16 @@ export const JOBS = {
 
   canonicalText: ({ source }: { source: Source }) => canonicalText(source),
 };
+
+/** The same jobs, for a thread that can load the quick library. */
+export function jobsWith(loadQuickCheck: () => Promise<QuickCheck>): Handlers<Jobs> {
+  let loading: Promise<QuickCheck> | undefined;
+  return {
+    ...JOBS,
+    verifyBatch: async ({ batch, context }) =>
+      verifyBatch(batch, contextOf(context), batch.mayBeQuick ? await (loading ??= loadQuickCheck()) : undefined),
+  };
+}
 
 export type Jobs = {
   [Name in keyof typeof JOBS]: (

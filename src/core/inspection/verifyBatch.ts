@@ -4,7 +4,8 @@ import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
 import type { Attempt } from '../verify/attempt';
 import { attemptBest, type Tried } from '../verify/severalSignatures';
-import type { Part, Reading, Summary } from '../model/evidence';
+import type { QuickCheck } from '../keys/signatures';
+import { signatureHolds, type Part, type Reading, type Summary } from '../model/evidence';
 import { containerNamed } from '../formats';
 import type { Receipt } from '../model/receipt';
 import type { JsonPath } from '../json/value';
@@ -32,6 +33,8 @@ export interface Batch {
   container?: { kind?: string };
   syntax?: Part['syntax'];
   needsCanonical: boolean;
+  /** The quick library may be used, where the thread has it. */
+  mayBeQuick: boolean;
 }
 
 export interface VerifiedBatch {
@@ -42,7 +45,7 @@ export interface VerifiedBatch {
 }
 
 /** Each step runs over the whole batch. Taking turns with ML-DSA for every receipt would keep the caches cold. */
-export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
+export function verifyBatch(batch: Batch, context: Context, quick?: QuickCheck): VerifiedBatch {
   const records = parseAll(batch, context.now);
   const container = containerNamed(batch.container?.kind);
   const needsLeaves = container !== undefined && !container.readSeal;
@@ -51,13 +54,17 @@ export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
       ? records.map(({ document }) => document && container?.writeEntry(document))
       : [];
   let signaturesChecked = 0;
+  const triedQuickly = new Set<Receipt['facts']>();
   const attempts = records.map(({ hash, content }, index) => {
     const [receipts, settled] = [content.kind === 'receipt' ? content.receipts : [], batch.settled[index]];
-    return receipts.map(({ signature, alternatives = [] }): Tried | undefined => {
+    return receipts.map(({ facts, signature, alternatives = [] }): Tried | undefined => {
       if (!signature) return undefined;
       if (receipts.length === 1 && settled?.hash === hash) return { signature, attempt: settled.attempt };
       signaturesChecked++;
-      return attemptBest([signature, ...alternatives], context.keyring);
+      // A receipt with no link would have to be confirmed by itself, so nothing would be saved.
+      const isQuick = quick && facts.link?.isChained && signature.claim.algorithm === 'ML-DSA-65';
+      if (isQuick) triedQuickly.add(facts);
+      return attemptBest([signature, ...alternatives], context.keyring, isQuick ? quick : undefined);
     });
   });
   const checkLists: Check[][] = [];
@@ -68,6 +75,7 @@ export function verifyBatch(batch: Batch, context: Context): VerifiedBatch {
     const tried = attempts[index] ?? [];
     const chosen = tried.length > 1 ? gravestOf(tried.map((found) => found?.attempt)) : 0;
     const summary = summarise(content.receipts[chosen] as Receipt, content.path, tried[chosen], context);
+    if (triedQuickly.has(summary) && signatureHolds({ summary })) summary.isUnconfirmed = true;
     summary.checks = shared(summary.checks, checkLists);
     return { kind: 'receipt', hash, summary, leaf };
   });

@@ -1,6 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { Peer } from '../../peer';
-import { JOBS, type Jobs } from './jobs';
+import { loadQuickCheck } from '../keys/quickSignatures';
+import { jobsWith, type Jobs } from './jobs';
 
-const peer = new Peer<object, Jobs>((message) => parentPort?.postMessage(message), JOBS);
+const peer = new Peer<object, Jobs>((message) => parentPort?.postMessage(message), jobsWith(loadQuickCheck));
 parentPort?.on('message', (message) => peer.receive(message));

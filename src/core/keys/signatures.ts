@@ -1,4 +1,4 @@
-import { createPublicKey, createVerify, verify, type KeyObject } from 'node:crypto';
+import { createHash, createPublicKey, createVerify, getHashes, verify, type KeyObject } from 'node:crypto';
 import { shake256 } from '@noble/hashes/sha3.js';
 import { ml_dsa65 } from '@noble/post-quantum/ml-dsa.js';
 import { boundedCache } from '../collections';
@@ -29,6 +29,9 @@ export function verifySignature(key: PublicKey, message: Uint8Array, signature: 
   return object !== null && verify(digest, message, { key: object, dsaEncoding: 'ieee-p1363' }, signature);
 }
 
+/** A faster test that may say no to a good signature, and whose yes has to be confirmed. */
+export type QuickCheck = typeof verifySignature;
+
 export interface StreamVerifier {
   update(chunk: Uint8Array): void;
   holds(): boolean;
@@ -39,11 +42,11 @@ export function streamVerifier(key: PublicKey, signature: Uint8Array): StreamVer
   if (signature.length !== ALGORITHMS[key.algorithm].signatureBytes) return { update() {}, holds: () => false };
   if (key.algorithm === 'ML-DSA-65') {
     // FIPS 204, algorithms 3 and 8: μ = H(H(pk, 64) ‖ 0 ‖ |ctx| ‖ M, 64), with an empty context.
-    const mu = new AlignedShake();
+    const mu = createShake256();
     mu.update(shake256(key.bytes, { dkLen: 64 }));
     mu.update(new Uint8Array(2));
     return {
-      update: (chunk) => mu.update(chunk),
+      update: (chunk) => void mu.update(chunk),
       holds: () => ml_dsa65.internal.verify(signature, mu.digest(), key.bytes, { externalMu: true }),
     };
   }
@@ -60,6 +63,12 @@ export function streamVerifier(key: PublicKey, signature: Uint8Array): StreamVer
     update: (chunk) => void chunks.push(chunk),
     holds: () => verifySignature(key, Buffer.concat(chunks), signature),
   };
+}
+
+/** Node's is several times as fast, but Electron's `node:crypto` does not have it. */
+function createShake256(): { update(chunk: Uint8Array): unknown; digest(): Uint8Array } {
+  // eslint-disable-next-line no-restricted-syntax
+  return getHashes().includes('shake256') ? createHash('shake256', { outputLength: 64 }) : new AlignedShake();
 }
 
 /** The library absorbs whole, aligned blocks 1.7 times as fast as anything else, so it is given only those. */

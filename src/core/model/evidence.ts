@@ -16,6 +16,8 @@ export interface Summary extends ReceiptFacts {
   attempt?: Attempt;
   /** Other keys might change more than `attempt` shows, so it is read afresh each time. */
   isProvisional?: boolean;
+  /** Only the quick library has said that its signature holds. No verdict is given while this is set. */
+  isUnconfirmed?: boolean;
   /** The checks that need nothing but the receipt. Receipts with the same results share one list. */
   checks: Check[];
   /** Where the receipt is inside its record, and where its signature is inside the receipt. */

@@ -4,7 +4,7 @@ import type { Check } from '../model/verdict';
 import { createKey, type PublicKey } from '../keys/key';
 import { decodeKey } from '../keys/keyFile';
 import type { Keyring, SignerClaim } from '../keys/keyring';
-import { verifySignature } from '../keys/signatures';
+import { verifySignature, type QuickCheck } from '../keys/signatures';
 
 /** Which key a signature holds under. It says nothing of trust, so it stays true when trust changes. */
 export interface Attempt {
@@ -46,14 +46,19 @@ function cachedClaimFor({ claim, embeddedKey }: Signature, keyring: Keyring): Ca
   return cached;
 }
 
-/** With `only`, no other key is tried. */
-export function attemptSignature(signature: Signature, keyring: Keyring, only?: PublicKey): Attempt {
+/** With `only`, no other key is tried. What `quick` accepts is not tried again. */
+export function attemptSignature(
+  signature: Signature,
+  keyring: Keyring,
+  { only, quick }: { only?: PublicKey; quick?: QuickCheck } = {},
+): Attempt {
   const { bytes, message } = signature;
   const { claim, embedded, candidates, attempts } = cachedClaimFor(signature, keyring);
-  const holder = (signed: Uint8Array): string | undefined =>
-    bytes && (only ? [only] : candidates).find((key) => verifySignature(key, signed, bytes))?.fingerprint;
+  const keys = only ? [only] : candidates;
+  const holder = (signed: Uint8Array, check = verifySignature): string | undefined =>
+    bytes && keys.find((key) => check(key, signed, bytes))?.fingerprint;
 
-  const heldBy = holder(message);
+  const heldBy = (quick && holder(message, quick)) ?? holder(message);
   if (heldBy) return getOrAdd(attempts, heldBy, () => ({ claim, embedded, heldBy, failedUnder: [] }));
   const variants = bytes && candidates.length > 0 ? signature.variants?.() : undefined;
   for (const variant of variants ?? []) {

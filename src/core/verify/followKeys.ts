@@ -54,7 +54,8 @@ function attemptUnder(key: PublicKey, record: EvidenceRecord, { keyring, reread 
   if (signatureHolds(record)) return tried?.heldBy === key.fingerprint ? tried : undefined;
   const signature = tried?.failedUnder.includes(key.fingerprint) ? undefined : reread(record)?.signature;
   const embeddedKey = Buffer.from(key.bytes).toString('hex');
-  const attempt = signature && attemptSignature({ ...signature, embeddedKey, variants: undefined }, keyring, key);
+  const attempt =
+    signature && attemptSignature({ ...signature, embeddedKey, variants: undefined }, keyring, { only: key });
   return attempt?.heldBy === key.fingerprint ? attempt : undefined;
 }
 

@@ -2,6 +2,7 @@
 import { groupBy } from '../collections';
 import { isWithdrawn } from '../keys/key';
 import type { Keyring } from '../keys/keyring';
+import type { QuickCheck } from '../keys/signatures';
 import type { Signature } from '../model/receipt';
 import { note, type Check } from '../model/verdict';
 import { cite } from '../text/visible';
@@ -14,8 +15,11 @@ export interface Tried {
   others?: Check[];
 }
 
-export function attemptBest(signatures: readonly Signature[], keyring: Keyring): Tried | undefined {
-  const tried = signatures.map((signature) => ({ signature, attempt: attemptSignature(signature, keyring) }));
+export function attemptBest(signatures: readonly Signature[], keyring: Keyring, quick?: QuickCheck): Tried | undefined {
+  const tried = signatures.map((signature) => ({
+    signature,
+    attempt: attemptSignature(signature, keyring, { quick }),
+  }));
   if (tried.length < 2) return tried[0];
   const weightOf = ({ attempt: { heldBy, claim } }: Tried): number => {
     if (!heldBy)
