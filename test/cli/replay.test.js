@@ -132,3 +132,17 @@ test.each([
     stderr: expect.stringContaining(words),
   });
 });
+
+test('Cedar is loaded only for the rules of a policy', () => {
+  const { folder, save } = gateway(forbid('Bash'), [['Bash', {}, deniedBy(0)]]);
+  const probe = save(
+    'probe.cjs',
+    "process.on('exit', () => console.error(/cedar\\.js/.test(Object.keys(require.cache))));",
+  );
+  const loads = (...args) =>
+    spawnSync(process.execPath, ['-r', probe, built('cli.js'), ...args], {
+      cwd: folder,
+      encoding: 'utf8',
+    }).stderr.trim();
+  expect([loads('verify', 'receipts.jsonl', 'cedar'), loads('timeline', 'receipts.jsonl')]).toEqual(['false', 'true']);
+});

@@ -87,6 +87,12 @@ describe.for([
     expect(verify([archive, '--keys', SAMPLE.keys], folder).verdict).toBe('verified');
   });
 
+  test.runIf(isPossible)('replays a policy, whose engine is loaded on demand', () => {
+    const args = [join(modules, 'receipt-inspector/dist/cli.js'), 'replay', 'gateway', '--policy', 'gateway/cedar'];
+    const { stdout } = execute(process.execPath, args, { cwd: SAMPLE.folder, encoding: 'utf8' });
+    expect(stdout).toContain('0 of 6 recorded calls would be decided differently.');
+  });
+
   test.runIf(isPossible)('verifies a long log on worker threads', () => {
     const { folder, save } = scratch();
     const signer = createSigner('packaged', { algorithm: 'Ed25519' });
