@@ -3,7 +3,7 @@ import { Button, IconButton } from './common/controls';
 import { Icon } from './common/icon';
 import { Notice } from './common/notice';
 import { connect, type Sent } from './host';
-import { Match } from './match/match';
+import { Match } from './match/matchPage';
 import { Timeline } from './timeline';
 
 export function App() {

@@ -6,7 +6,7 @@ import { safeJson } from '../core/report/json';
 import { hasherOf, matchResponse, type Against } from '../core/match/matchResponse';
 import { plural } from '../core/text/visible';
 import { TONES } from '../core/timeline/findings';
-import type { MatchAnswer, MatchedReceipt } from '../core/match/view';
+import type { MatchAnswer, MatchedReceipt } from '../core/match/matchView';
 import { misuse, type Options } from './options';
 import { asLines, banner, paint, print, withProgress } from './terminal';
 

@@ -1,6 +1,6 @@
 // The messages of "Verify Against Response…".
 import type { Input } from '../core/intake/inputs';
-import type { MatchAnswer } from '../core/match/view';
+import type { MatchAnswer } from '../core/match/matchView';
 
 /** `row` is one of the first session's. A bare `digest` needs no session. */
 export interface MatchTarget {

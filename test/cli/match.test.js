@@ -79,6 +79,7 @@ test('verify tests other forms on the files that are left over, and counts part 
   save('call-3/response.json', { n: 3 });
   const args = ['verify', folder, '--keys', file(keys[0])];
   const { json } = run(...args, '--json');
+  expect(JSON.stringify(json.checks)).toMatch(/call-1.response.json was hashed as Python’s json.dumps.*rfc8785/);
   expect(json.receipts.map(({ response }) => response)).toEqual(['match', 'part-match', 'missing']);
   expect(run(...args).stdout).toMatch(/1 matched, 1 partly matched, 1 missing or altered, 1 file unclaimed[^]*call-3/);
 });

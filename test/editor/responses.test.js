@@ -143,14 +143,16 @@ test('unsaved changes count, in the panel and in a timeline, until they are disc
   await activeToken(editor, '13').dblclick();
   await editor.page.keyboard.type('12');
   await expectAttribute(view.getByTestId('match'), 'data-result').toBe('match');
-  await press(view, 'openReceipt');
-  const timeline = await viewOf(editor, 'calls.audit-pack.json');
+  await editor.runCommand('View: Focus Second Editor Group');
+  await editor.runCommand('View: Close Editor');
+  const timeline = await inspect(editor, 'calls.audit-pack.json');
   await press(timeline, 'addResponses');
   await editor.pick('altered.json');
   await expectCount(rowsOf(timeline, '[data-response="matched"]')).toBe(1);
-  await editor.runCommand('View: Focus First Editor Group');
+  await editor.openFile('altered.json');
   await editor.runCommand('File: Revert File');
-  await expectCount(rowsOf(timeline, '[data-response="missing"]')).toBe(2);
+  const again = await inspect(editor, 'calls.audit-pack.json');
+  await expectCount(rowsOf(again, '[data-response="missing"]')).toBe(2);
 });
 
 test('from the palette, a response of another call than the selected one is a mismatch that names that call', async () => {

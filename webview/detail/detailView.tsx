@@ -8,7 +8,7 @@ import { BASES, RESPONSES, STAGE_STATES, type Look } from '../common/labels';
 import { Status } from '../common/status';
 import { useFirstFew } from '../common/useFirstFew';
 import { command } from '../host';
-import { ResponseLink } from '../match/responseFiles';
+import { ResponseLink } from '../match/responseLinks';
 import { happeningOf, marksOf, verdictOf } from '../list/rowLooks';
 import { Flag } from '../list/rowView';
 import { Fields } from '../text/markedText';

@@ -5,7 +5,7 @@ import { Checks } from '../common/findings';
 import { Icon } from '../common/icon';
 import { Facts } from '../common/status';
 import { useFirstFew } from '../common/useFirstFew';
-import { UnclaimedFiles } from '../match/responseFiles';
+import { UnclaimedFiles } from '../match/responseLinks';
 import { ActionButton } from './actions';
 
 /** Everything behind the file's verdict. */

@@ -1,10 +1,12 @@
 // What the files around the receipts mean for the verdict.
+import { groupBy, uniqueBy } from '../collections';
 import type { ClassifiedFile } from '../intake/classify';
 import type { Collected } from '../intake/collectInputs';
 import { linesIn, type SkippedText } from '../intake/listRecords';
 import { EmptyInputError, InputError } from '../limits';
 import type { FileCheck } from '../model/evidence';
 import { missing, note, pass, unchecked, type Check } from '../model/verdict';
+import { nonconformanceOf } from '../responses/conformance';
 import type { Coverage } from '../responses/coverage';
 import { wrappersOf } from '../sources/source';
 import { formatCount, listOf, plural, visible } from '../text/visible';
@@ -32,7 +34,22 @@ export function noteUnchecked(others: readonly ClassifiedFile[], skipped: readon
   return checks;
 }
 
-export function checkResponses({ tally }: Coverage): Check[] {
+export function checkResponses(coverage: Coverage): Check[] {
+  return [...checkTally(coverage), ...noteNonconformance(coverage)];
+}
+
+/** One note for each fix, since one producer usually wrote them all. */
+function noteNonconformance({ results }: Coverage): Check[] {
+  const byFix = groupBy(results, ([entry, { candidate }]) => nonconformanceOf(candidate, entry, 'result')?.fix);
+  return [...byFix].map(([fix, found]) => {
+    const [first, ...others] = uniqueBy(found, ([, { label }]) => label).map(([, binding]) => binding);
+    const more = others.length > 0 ? ` The same fix applies to ${plural(others.length, 'other file')}.` : '';
+    const message = `${first?.label} was hashed as ${first?.candidate.form}, which does not conform.`;
+    return note('responses', `${message} For the producer: ${fix}${more}`);
+  });
+}
+
+function checkTally({ tally }: Coverage): Check[] {
   if (!tally) return [];
   const { matched, missing: count, partial = 0 } = tally;
   if (count > 0) {

@@ -10,9 +10,9 @@ import type { HashedResponse, WantedDigests } from '../responses/compare';
 import { claimsOf, DigestIndex, type Pairing } from '../responses/digestIndex';
 import type { Mismatch } from '../responses/mismatch';
 import type { Source } from '../sources/source';
-import { answerMatch, answerMismatch, answerNoDigest, answerOnDigest, type Statement } from './answers';
+import { answerMatch, answerMismatch, answerNoDigest, answerOnDigest, type Statement } from './statements';
 import { ReceiptLister } from './receiptLister';
-import type { MatchAnswer, MatchedReceipt } from './view';
+import type { MatchAnswer, MatchedReceipt } from './matchView';
 
 export interface Against {
   inspections: readonly Inspection[];

@@ -5,7 +5,7 @@ import type { DigestClaim } from '../responses/digestIndex';
 import { capitalised, visible } from '../text/visible';
 import { firstProblem } from '../timeline/rows';
 import type { Action } from '../timeline/view';
-import type { MatchedReceipt, ReceiptList } from './view';
+import type { MatchedReceipt, ReceiptList } from './matchView';
 
 /** Says where a receipt stands among the bodies of evidence that a file is compared with. */
 export class ReceiptLister {

@@ -1,7 +1,7 @@
 // The digests that a file could stand for.
 import { uniqueBy } from '../collections';
 import type { Source } from '../sources/source';
-import { readContent, type Content, type TextContent } from './content';
+import { readContent, type ResponseContent, type TextContent } from './content';
 import { membersIn, quoteIn, type Excerpt } from './excerpts';
 import { canonicalForms, type JsonForm } from './jsonForms';
 import { JSON_STRING, RAW_BYTES, textForms } from './textForms';
@@ -45,7 +45,7 @@ export function digestResponse(source: Source, wanted?: ReadonlySet<string>): Ca
 }
 
 /** Each is worked out only when it is asked for. */
-export function* usualCandidates(content: Content): Generator<Candidate> {
+export function* usualCandidates(content: ResponseContent): Generator<Candidate> {
   if (content.kind !== 'text') return yield { digest: content.digest, result: 'match', form: RAW_BYTES };
   yield* canonicalCandidates(content);
   yield rawCandidate(content);

@@ -10,16 +10,20 @@ import { FramedValue, REPEATED_MEMBER } from './jsonForms';
 import { JSON_STRING } from './textForms';
 import { INDENTING_WRITERS, ONE_LINE_WRITERS, OWN_BYTES_FIX, writerForms, type JsonWriter } from './writers';
 
-export type Cause = 'writer' | 'indenting writer' | 'wrapping' | 'decimal points';
+export type MismatchCause = 'writer' | 'indenting writer' | 'wrapping' | 'decimal points';
 
 export interface Trial {
   /** A cause is ruled out once all of its trials have run to their end. */
-  cause: Cause;
+  cause: MismatchCause;
   candidates: Iterable<Candidate>;
 }
 
+/** The trials hold several copies of a file at once, and to run out of heap would end the process. */
+const LARGEST_SEARCHED = 64 * 1024 * 1024;
+
 /** How many forms the trials may hash for a file of this size, so that their time grows no faster than the file. */
 export function budgetFor(bytes: number): number {
+  if (bytes > LARGEST_SEARCHED) return 0;
   return Math.max(16, Math.min(400, Math.floor((8 * 1024 * 1024) / bytes)));
 }
 

@@ -10,8 +10,8 @@ import {
   usualCandidates,
   type Candidate,
 } from './candidates';
-import { budgetFor, trialsOf, writerCandidates, type Cause } from './causes';
-import { readContent, type Content } from './content';
+import { budgetFor, trialsOf, writerCandidates, type MismatchCause } from './causes';
+import { readContent, type ResponseContent } from './content';
 import { membersIn, quoteIn, type Excerpt } from './excerpts';
 import { describeMismatch, type Mismatch } from './mismatch';
 import { INDENTING_WRITERS, ONE_LINE_WRITERS } from './writers';
@@ -39,7 +39,7 @@ export function compareResponse(
 ): HashedResponse {
   const content = readContent(source, onBytes);
   const tried: Candidate[] = [];
-  const unfinished = new Set<Cause>();
+  const unfinished = new Set<MismatchCause>();
   for (const candidate of everyCandidate(content, wanted, unfinished)) {
     tried.push(candidate);
     if (settles(candidate, wanted)) return { candidates: ranked(tried) };
@@ -51,7 +51,11 @@ export function compareResponse(
 }
 
 /** Adds to `unfinished` the causes that the budget left no room for. */
-function* everyCandidate(content: Content, wanted: WantedDigests, unfinished: Set<Cause>): Generator<Candidate> {
+function* everyCandidate(
+  content: ResponseContent,
+  wanted: WantedDigests,
+  unfinished: Set<MismatchCause>,
+): Generator<Candidate> {
   if (content.kind !== 'text') return yield* usualCandidates(content);
   yield* canonicalCandidates(content);
   const raw = rawCandidate(content);
@@ -71,11 +75,11 @@ function* everyCandidate(content: Content, wanted: WantedDigests, unfinished: Se
   }
   let left = budgetFor(content.bytes.length);
   for (const { cause, candidates } of trialsOf(content, parts)) {
-    for (const candidate of left < 0 ? [] : candidates) {
+    for (const candidate of left > 0 ? candidates : []) {
       yield candidate;
-      if (--left < 0) break;
+      if (--left === 0) break;
     }
-    if (left < 0) unfinished.add(cause);
+    if (left === 0) unfinished.add(cause);
   }
   if (content.document) yield* textCandidates(content);
 }

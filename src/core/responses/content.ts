@@ -24,7 +24,7 @@ export interface RawContent {
   digest: string;
 }
 
-export type Content = (TextContent | RawContent) & {
+export type ResponseContent = (TextContent | RawContent) & {
   /** The limit that kept what may be JSON from being compared as JSON. */
   limit?: string;
 };
@@ -32,7 +32,7 @@ export type Content = (TextContent | RawContent) & {
 const HEAD_BYTES = 64 * 1024;
 
 /** Keeps only text in memory. Anything else streams through the hash. */
-export function readContent(source: Source, onBytes?: (done: number) => void): Content {
+export function readContent(source: Source, onBytes?: (done: number) => void): ResponseContent {
   const head = readRange(source, 0, HEAD_BYTES);
   const isTooLarge = source.size > LIMITS.documentBytes;
   if (source.size > HEAD_BYTES && (isTooLarge || !beginsText(head))) {

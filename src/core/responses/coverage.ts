@@ -10,7 +10,7 @@ export interface Digested {
   candidates: Candidate[];
 }
 
-export interface Binding {
+export interface FileBinding {
   source: Source;
   /** Tells the file from the others. */
   label: string;
@@ -19,8 +19,8 @@ export interface Binding {
 
 export interface Coverage {
   /** The best file for each receipt's result digest, and for its arguments digest. */
-  results: Map<Entry, Binding>;
-  arguments: Map<Entry, Binding>;
+  results: Map<Entry, FileBinding>;
+  arguments: Map<Entry, FileBinding>;
   /** The files that are no evidence, and that no digest matches. */
   unclaimed: ClassifiedFile[];
   /**
@@ -52,7 +52,7 @@ export function coverResponses(entries: readonly Entry[], files: readonly Digest
       .filter(({ entry, kind }) => (kind === 'result' ? signedResultDigest(entry) : entry.verdict !== 'invalid')),
   );
   const coverage: Coverage = { results: new Map(), arguments: new Map(), unclaimed: [] };
-  const best = new Map<string, Binding>();
+  const best = new Map<string, FileBinding>();
   for (const { file, candidates } of files) {
     const claimed = candidates.filter(({ digest }) => index.carrying(digest).length > 0);
     if (claimed.length === 0 && file.role === 'other') coverage.unclaimed.push(file);

@@ -4,8 +4,8 @@ import { placeRange } from '../sources/lines';
 import { firstRedaction, REMOVED_INSTRUCTION } from '../text/placeholders';
 import { cite } from '../text/visible';
 import type { Candidate } from './candidates';
-import { budgetFor, fitsAsString, type Cause } from './causes';
-import type { Content, TextContent } from './content';
+import { budgetFor, fitsAsString, type MismatchCause } from './causes';
+import type { ResponseContent, TextContent } from './content';
 import { JSON_STRING } from './textForms';
 
 export interface Mismatch {
@@ -21,9 +21,9 @@ export interface Mismatch {
 const OTHER_FILE = 'differs from what was hashed, or this is another file.';
 
 export function describeMismatch(
-  content: Content,
+  content: ResponseContent,
   tried: readonly Candidate[],
-  unfinished: ReadonlySet<Cause>,
+  unfinished: ReadonlySet<MismatchCause>,
 ): Mismatch {
   // A conforming producer hashes text as a JSON string.
   const isString = content.kind === 'text' && !content.document && fitsAsString(content.text);
@@ -52,18 +52,23 @@ function howRead({ text, document }: TextContent): string[] {
   return [`It is not JSON (${reason}, at line ${line + 1}, column ${column + 1}), so it was compared as text.`];
 }
 
-function ruledOut({ document, bytes }: TextContent, unfinished: ReadonlySet<Cause>): string[] {
-  const causes: [Cause, string][] = [
-    ['writer', 'the usual JSON writers of JavaScript, Python and Go'],
-    [
-      'wrapping',
-      document ? 'an escaped string' : 'trailing white space, SSE framing, a log prefix before JSON and escaped JSON',
-    ],
-  ];
-  if (document)
-    causes.push(['indenting writer', 'those writers with an indent'], ['decimal points', 'lost decimal points']);
+const WRITERS = 'the usual JSON writers of JavaScript, Python and Go';
+const CAUSES_IN_JSON: [MismatchCause, string][] = [
+  ['writer', WRITERS],
+  ['indenting writer', 'writers that indent'],
+  ['wrapping', 'an escaped string'],
+  ['decimal points', 'lost decimal points'],
+];
+const CAUSES_IN_TEXT: [MismatchCause, string][] = [
+  ['writer', WRITERS],
+  ['wrapping', 'trailing white space, SSE framing, a log prefix before JSON, and escaped JSON'],
+];
+
+function ruledOut({ document, bytes }: TextContent, unfinished: ReadonlySet<MismatchCause>): string[] {
   const named = (isOpen: boolean): string[] =>
-    causes.flatMap(([cause, words]) => (unfinished.has(cause) === isOpen ? [words] : []));
+    (document ? CAUSES_IN_JSON : CAUSES_IN_TEXT).flatMap(([cause, words]) =>
+      unfinished.has(cause) === isOpen ? [words] : [],
+    );
   const always = document
     ? 'the file’s own layout, member order and spelling of numbers'
     : 'line ends and a final newline';
@@ -71,6 +76,8 @@ function ruledOut({ document, bytes }: TextContent, unfinished: ReadonlySet<Caus
   const differs = `${document ? 'a value' : 'the text'} ${OTHER_FILE}`;
   const open = named(true);
   if (open.length === 0) return [done, `So ${differs}`];
-  const budget = `Tested only in part, within the budget of ${budgetFor(bytes.length)} forms: ${open.join('; ')}.`;
-  return [done, budget, `Apart from that, ${differs}`];
+  const budget = budgetFor(bytes.length);
+  const why =
+    budget > 0 ? `Tested only in part, within the budget of ${budget} forms` : 'Not tested in so large a file';
+  return [done, `${why}: ${open.join('; ')}.`, `Apart from that, ${differs}`];
 }

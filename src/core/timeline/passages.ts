@@ -6,7 +6,7 @@ import type { Receipt } from '../model/receipt';
 import type { Candidate } from '../responses/candidates';
 import { compareResponse, type DigestKind } from '../responses/compare';
 import { nonconformanceOf } from '../responses/conformance';
-import { signedResultDigest, type Binding, type Coverage } from '../responses/coverage';
+import { signedResultDigest, type FileBinding, type Coverage } from '../responses/coverage';
 import { guessableValue } from '../responses/guessable';
 import { causeOf, readRange } from '../sources/source';
 import { markBody, markJson, markText } from '../text/marked';
@@ -62,7 +62,7 @@ function bindingOf({ result, form, caveat }: Candidate, digest: string): string 
 }
 
 /** Hashes the very bytes that it shows, since the file may have changed. */
-function shown({ source, label, candidate }: Binding, entry: Entry, kind: DigestKind): [string, Passage['fields']] {
+function shown({ source, label, candidate }: FileBinding, entry: Entry, kind: DigestKind): [string, Passage['fields']] {
   const captionOf = (found: Candidate): string => {
     const fault = nonconformanceOf(found, entry, kind);
     return `${label} ${bindingOf(found, `${kind} digest`)}${fault ? ` ${fault.finding} ${fault.fix}` : ''}`;

@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { readHead } from '../../core/bytes';
 import type { Action, Input } from '../../protocol';
 import { inform, reportingErrors, withProgress } from '../feedback';
 import { inert } from '../inert';
@@ -8,7 +7,7 @@ import { browse, folderOf, isFolder, nameOf } from '../inputs';
 import type { Services } from '../services';
 import type { Session } from '../session';
 import type { Timeline } from '../views/timeline';
-import { pickResponses } from './pickers';
+import { askForHash, pickResponses } from './pickers';
 import { includesSample } from './sample';
 import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './trust';
 
@@ -52,15 +51,10 @@ export async function perform(services: Services, action: Action, timeline?: Pic
 }
 
 async function expectHead(session: Session): Promise<void> {
-  const typed = await vscode.window.showInputBox({
-    title: 'Expect Chain Head',
-    prompt: 'The hash of the chain’s last receipt, from a source other than this evidence. It exposes a cut tail.',
-    placeHolder: 'sha256:…',
-    ignoreFocusOut: true,
-    validateInput: (text) =>
-      !text || readHead(text) ? undefined : 'Enter 64 hexadecimal digits, with or without “sha256:”.',
-  });
-  const head = readHead(typed ?? '');
+  const head = await askForHash(
+    'Expect Chain Head',
+    'The hash of the chain’s last receipt, from a source other than this evidence. It exposes a cut tail.',
+  );
   if (head) await session.add({ heads: [head] });
 }
 

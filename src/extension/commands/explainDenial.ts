@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { withProgress } from '../feedback';
 import type { Services } from '../services';
-import { workspaceFiles } from './candidates';
+import { workspaceFiles } from './findFiles';
 
 /** An editor's menu passes its URI. The palette passes nothing, and the focus can then be anywhere. */
 export async function explainDenial(services: Services, clicked: unknown): Promise<void> {

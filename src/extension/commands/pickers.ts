@@ -8,7 +8,7 @@ import type { Engine } from '../engine';
 import { withProgress } from '../feedback';
 import { inert } from '../inert';
 import { browse, folderOf, inputOfDocument, inputOfUri, nameOf, pathsOf } from '../inputs';
-import { MAX_WORKSPACE_FILES, nearbyFiles, openFiles, workspaceFiles } from './candidates';
+import { MAX_WORKSPACE_FILES, nearbyFiles, openFiles, workspaceFiles } from './findFiles';
 
 interface Choice<Picked = Input[]> extends vscode.QuickPickItem {
   resolve?(): Promise<Picked | undefined> | Picked;
@@ -70,7 +70,7 @@ export async function pickReceipts(
   const paste: Choice<ReceiptsOrDigest> = {
     label: '$(symbol-key) Paste a Digest…',
     alwaysShow: true,
-    resolve: askDigest,
+    resolve: pasteDigest,
   };
   return pick<ReceiptsOrDigest>(title + left, `Choose the receipts to compare with${cap}`, [
     ...section(
@@ -83,17 +83,23 @@ export async function pickReceipts(
   ]);
 }
 
-async function askDigest(): Promise<{ digest: string } | undefined> {
+async function pasteDigest(): Promise<{ digest: string } | undefined> {
+  const prompt = 'No receipt is checked, so a match shows only that the file has this digest.';
+  const digest = await askForHash('Compare with a Digest', prompt);
+  return digest ? { digest } : undefined;
+}
+
+/** Gives bare hex. */
+export async function askForHash(title: string, prompt: string): Promise<string | undefined> {
   const typed = await vscode.window.showInputBox({
-    title: 'Compare with a Digest',
-    prompt: 'No receipt is checked, so a match shows only that the file has this digest.',
+    title,
+    prompt,
     placeHolder: 'sha256:…',
     ignoreFocusOut: true,
     validateInput: (text) =>
       !text || readHead(text) ? undefined : 'Enter 64 hexadecimal digits, with or without “sha256:”.',
   });
-  const digest = readHead(typed ?? '');
-  return digest ? { digest } : undefined;
+  return readHead(typed ?? '');
 }
 
 async function pick<Picked>(

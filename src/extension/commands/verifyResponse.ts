@@ -8,7 +8,7 @@ import { browse, folderOf, inputOfDocument, inputOfEditor, inputOfUri, nameOf, p
 import type { Services } from '../services';
 import { FIRST_RECEIPTS } from '../views/matchPanel';
 import type { Timeline } from '../views/timeline';
-import { workspaceFiles } from './candidates';
+import { workspaceFiles } from './findFiles';
 import { pickReceipts, pickResponses } from './pickers';
 import { sidesOf, type Kind } from './sides';
 

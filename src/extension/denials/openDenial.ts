@@ -1,6 +1,6 @@
 // From a denial in the Denials view or the terminal to its receipt or, failing that, to what its text says.
 import * as vscode from 'vscode';
-import { workspaceFiles } from '../commands/candidates';
+import { workspaceFiles } from '../commands/findFiles';
 import { explain } from '../commands/explainDenial';
 import { inform, withProgress } from '../feedback';
 import type { Services } from '../services';

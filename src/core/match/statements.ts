@@ -12,7 +12,7 @@ import { capitalised, cite, plural } from '../text/visible';
 import { guessableNote } from '../timeline/passages';
 import { firstProblem } from '../timeline/rows';
 import type { ReceiptLister } from './receiptLister';
-import type { MatchAnswer, MatchedReceipt } from './view';
+import type { MatchAnswer, MatchedReceipt } from './matchView';
 
 type Said = 'result' | 'standing' | 'headline' | 'notes' | 'form' | 'digest' | 'given' | 'nonconformance';
 
