@@ -34,6 +34,10 @@ describe.skipIf(!hasSamples)('on the captures of protect-mcp', () => {
     );
   });
 
+  test('explain finds the policy beside the text', () => {
+    expect(placesOf(callsOf(cwd, ['explain', 'stderr.txt'])[0])).toBe('20-shell.cedar:3');
+  });
+
   test('without the arguments, only a call that nothing permits is known', () => {
     const calls = callsOf(cwd, ['replay', log, '--policy', 'cedar']);
     expect(calls.filter(({ replayed }) => replayed !== 'unknown')).toMatchObject([

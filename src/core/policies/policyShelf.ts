@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { boundedCache } from '../collections';
 import { FORMATS, formatNamed } from '../formats';
+import type { Request } from '../intake/collectInputs';
 import type { Entry } from '../model/evidence';
 import type { DigestMatch, Grounds, Policy, PolicyFormat, PolicyRule, RecordedCall } from '../model/policy';
 import { pathOf, unlessUnreadable, type Source } from '../sources/source';
@@ -88,13 +89,14 @@ export class PolicyShelf {
 }
 
 /** `carried` are the policy files among the evidence. Nothing is searched for unless a call needs it. */
-export function findPolicies(search: PolicySearch, carried: readonly Source[], entries: readonly Entry[]): PolicyShelf {
+export function findPolicies(search: Request, carried: readonly Source[], entries: readonly Entry[]): PolicyShelf {
   const { policies: given = [], nearbyPolicies = [] } = search;
   const named = given.flatMap((path) => policiesNamed(path, POLICY_FORMATS));
   const logs = new Set(entries.filter(policyFormatOf).map(({ file }) => file.source));
   if (logs.size === 0) return new PolicyShelf();
 
-  const folders = new Set([...logs].flatMap((log) => pathOf(log) ?? []).map(dirname));
+  const excerpted = search.inputs.flatMap((input) => ('text' in input && input.beside) || []);
+  const folders = new Set([...[...logs].flatMap((log) => pathOf(log) ?? []), ...excerpted].map(dirname));
   const beside = [...folders].slice(0, SEARCHED_FOLDERS).flatMap((folder) => usualPolicyPaths(folder, POLICY_FORMATS));
   // A file that was named may be one of several that make up the policy.
   const namedFolders = new Set(named.flatMap(({ files: [first] }) => (first?.path ? first.folder : [])));
