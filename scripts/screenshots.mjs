@@ -13,6 +13,11 @@ mkdirSync(target, { recursive: true });
 const editor = await startEditor({ folder, theme, viewport: { width: Number(width), height: 900 } });
 const rowOf = (view, text) => view.getByTestId('row').filter({ hasText: text }).first();
 
+async function openSample() {
+  await editor.runCommand('Receipt Inspector: Open Sample');
+  return editor.webview();
+}
+
 async function shoot(name, view, sign) {
   await view.locator(sign).first().waitFor();
   await editor.runCommand('Notifications: Clear All Notifications');
@@ -24,23 +29,23 @@ async function shoot(name, view, sign) {
 }
 
 try {
-  await editor.runCommand('Receipt Inspector: Open Sample');
-  let view = await editor.webview();
+  let view = await openSample();
   await rowOf(view, 'hold_berth_slot').click();
   await shoot('denial', view, '[data-testid="stage"]');
 
-  await editor.openFile('sample.audit-pack.json');
-  view = await editor.webview();
+  // Trust in the sample's keys counts in its own timeline only.
+  view = await openSample();
   await view.locator('[data-action="trustCarriedKeys"]').first().click();
   await editor.answerDialog('Trust');
-  await view.locator('[data-testid="verdict"][data-verdict="verified"]').waitFor();
-  await editor.closeAllEditors();
-
-  await editor.contextMenu(['sample.audit-pack.json', 'responses/ticket.txt'], 'Verify Against Response');
+  await view.locator('[data-testid="count"][data-verdict="verified"]').waitFor();
+  await editor.runCommand('Receipt Inspector: Verify Against Response');
+  await editor.pick('Browse for Files');
+  await editor.chooseFile(join(folder, 'responses', 'ticket.txt'));
+  await editor.activeTab.filter({ hasText: 'ticket.txt' }).waitFor();
+  await editor.runCommand('View: Toggle Maximize Editor Group');
   await shoot('match', await editor.webview(), '[data-testid="match"]');
 
-  await editor.contextMenu(['sample.audit-pack.json', 'responses'], 'Verify Against Response');
-  view = await editor.webview();
+  view = await openSample();
   await rowOf(view, 'read_ticket').click();
   await shoot('response', view, '[data-testid="quote"]');
 

@@ -67,8 +67,8 @@ export function Header({ overview, query, onRefine }: Props) {
             {overview.limits.join(' ')}
           </p>
         )}
-        <Findings findings={problems} limit={2} />
         <Ingredients ingredients={overview.ingredients} />
+        <Findings findings={problems} limit={2} />
         {hasResults && (
           <>
             <div class="tally">
