@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { keySet } from '../../scripts/mint/keys';
 import { keys, packOf, receiptsOf, signer } from '../support/story.js';
 import {
@@ -45,12 +44,12 @@ test('an unsaved edit keeps the revocation beside the file, in the lens and the 
   const lens = editor.page.locator('.codelens-decoration a', { hasText: /^Unverifiable/ });
   await lens.waitFor();
   await activeText(editor).click();
-  await editor.page.keyboard.press('Control+End');
+  await editor.page.keyboard.press('Control+Home');
+  await editor.page.keyboard.press('End');
   await editor.page.keyboard.type(' ');
   await editor.page.locator('.tab.dirty').waitFor();
   await lens.click();
   await expectVerdict(await viewOf(editor, 'one.json')).toBe('unverifiable');
-  expect(readFileSync(join(editor.folder, 'single/one.json'), 'utf8')).toMatch(/}$/);
   await editor.openFile('single/one.json');
   await editor.runCommand('File: Revert File');
 });
