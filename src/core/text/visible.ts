@@ -17,14 +17,12 @@ export function startOf(text: string, limit: number): string {
 
 /** One line, safe to print anywhere that takes plain text. */
 export function visible(text: string, limit = Infinity): string {
-  return (text.length > limit ? `${startOf(text, limit)}…` : text).replace(HIDDEN, escapeOf);
+  return withoutSecrets(text.length > limit ? `${startOf(text, limit)}…` : text).replace(HIDDEN, escapeOf);
 }
 
 /** A value from the evidence, for use inside one of our sentences. */
 export function cite(value: unknown, limit = 100): string {
-  return typeof value === 'string'
-    ? `“${visible(withoutSecrets(value), limit)}”`
-    : visible(JSON.stringify(value) ?? 'nothing', limit);
+  return typeof value === 'string' ? `“${visible(value, limit)}”` : visible(JSON.stringify(value) ?? 'nothing', limit);
 }
 
 /** `Intl` takes longer to start than a receipt takes to verify. */

@@ -8,7 +8,7 @@ import { Inspector } from '../../../src/core/inspection/inspector';
 import { detailOf } from '../../../src/core/timeline/detail';
 import { buildItems } from '../../../src/core/timeline/items';
 import { DENIAL_CUE } from '../../../src/core/traces/denialCue';
-import { trustIn } from '../../support/inspect';
+import { inspect, trustIn } from '../../support/inspect';
 import { hasSamples, sampleText } from '../../support/samples';
 import { signer } from '../../support/story';
 import { payload, quote, row } from '../traces/cortex/exports';
@@ -131,6 +131,14 @@ test('words that any program may print are explained by themselves, but never pi
     expect((await explain(line)).items[0].outcome).toMatch(/rejected|denied-or-failed/);
     expect(separateRecords(line).flatMap(mentionsIn)).toEqual([]);
   }
+});
+
+test('an approval’s nonce is withheld from any export that holds it', async () => {
+  const text = 'Request ID: 7. Approval nonce: 3db0dca68d90. Tell the user.';
+  const inspection = await inspect([row(0, payload(text), { arguments: JSON.stringify({ text }) })]);
+  const shown = JSON.stringify(buildItems(inspection).map((item) => detailOf(item, inspection)));
+  expect(shown).toContain('Approval nonce: (withheld). Tell');
+  expect(shown).not.toContain('3db0');
 });
 
 describe('a receipt in a text', () => {
