@@ -31,6 +31,7 @@ export const CHECK_CODES = {
   chain_start: { title: 'Start of the chain', advice: ASK_FOR_EXPORT },
   chain_end: { title: 'End of the chain', advice: 'Ask the issuer for the rest of the chain.' },
   rotation: { title: 'Key rotation', advice: ASK_ISSUER },
+  session: { title: 'Session', advice: ASK_ISSUER },
   delegation: { title: 'Delegation', advice: ASK_ISSUER },
   seq: { title: 'Sequence', advice: 'Ask the issuer to account for every number in the sequence.' },
   counterparty: { title: 'Counterparty', advice: 'Open the other party’s receipt together with this one.' },

@@ -4,7 +4,6 @@ import type { JsonPath } from '../json/value';
 import type { PublicKey } from '../keys/key';
 import type { Section } from '../sources/scan';
 import type { ByteRange, Source } from '../sources/source';
-import type { Marks } from '../text/marked';
 import type { Attempt } from '../verify/attempt';
 import type { Signer } from '../verify/signer';
 import type { Container } from './container';
@@ -27,7 +26,6 @@ export interface Summary extends ReceiptFacts {
   anchoredUnder?: string;
   provenTime?: ProvenTime;
   glimpse?: string;
-  marks?: Marks;
 }
 
 /** `receipt`: it may be one. `damaged`: broken JSON. `error`: a server's error reply. The rest are no evidence. */
@@ -129,7 +127,7 @@ export function isLinked(record: EvidenceRecord): record is LinkedRecord {
 }
 
 export function nameOf({ ordinal, file, summary }: EvidenceRecord, from?: Origin): string {
-  return `${summary ? 'receipt' : 'record'} ${ordinal + 1}${from?.file === file ? '' : ` of ${file.label}`}`;
+  return `${summary && summary.signing !== 'framing' ? 'receipt' : 'record'} ${ordinal + 1}${from?.file === file ? '' : ` of ${file.label}`}`;
 }
 
 /** Whether there is anything to compare a file with. */

@@ -3,6 +3,7 @@ import type { Explanation, Outcome, Passage } from './calls';
 import type { Json, JsonObject, JsonPath } from '../json/value';
 import type { SignerClaim } from '../keys/keyring';
 import type { IsRedacted } from '../text/marked';
+import type { Marks } from '../text/markCounts';
 import type { Check } from './verdict';
 
 export interface ChainLink {
@@ -17,6 +18,8 @@ export interface ChainLink {
   /** Null at the start of a chain. Undefined if malformed, which the format reports. */
   previous: string | null | undefined;
   seq?: number;
+  /** It starts a chain of its own that links to the end of another, so it is numbered afresh. */
+  restartsCount?: boolean;
   /** False for a kind of receipt that can be linked to, but has no link of its own. */
   isChained: boolean;
   at: JsonPath;
@@ -39,6 +42,10 @@ export interface Call {
   /** A decision and its result share one of these. */
   invocation?: string;
   action?: string;
+  /** Names by which a later receipt can continue this one. */
+  handles?: string[];
+  /** It repeats an earlier receipt's decision or settles it, at most `within` milliseconds later. They share a row. */
+  continues?: { handle: string; within?: number };
   /** What the receipt calls the policy in force: usually a digest, sometimes a label. */
   policyDigest?: string;
   /** The person whom the receipt names as having approved or refused. */
@@ -49,8 +56,11 @@ export interface Call {
 export interface ReceiptFacts {
   /** The id of the format whose rules it follows. */
   format: string;
-  /** `none`: it stands where a receipt should, without a signature. `companion`: a kind of record that nobody signs. */
-  signing: 'signed' | 'none' | 'companion';
+  /**
+   * `none`: it stands where a receipt should, without a signature. `companion`: a kind of record that nobody signs.
+   * `framing`: unsigned bookkeeping around the receipts, which its format checks and which is not counted with them.
+   */
+  signing: 'signed' | 'none' | 'companion' | 'framing';
   /** The same for two copies of one receipt. */
   identity: string;
   issuedAt?: number;
@@ -71,6 +81,8 @@ export interface ReceiptFacts {
   commitments?: string[];
   /** How many calls it says went without a receipt. */
   unrecorded?: number;
+  /** What its arguments hold, or what it says was taken out of them. */
+  marks?: Marks;
   /** Whatever else its own format needs for the checks between receipts. */
   extra?: unknown;
 }

@@ -3,8 +3,9 @@ import type { Json, JsonObject, JsonPath } from '../json/value';
 import type { KeyDetails, PublicKey } from '../keys/key';
 import type { KeyFileLayout } from '../keys/keyFile';
 import type { SignerClaim } from '../keys/keyring';
+import type { ChainNode } from '../verify/chainLinks';
 import type { ContainerFormat } from './container';
-import type { EvidenceRecord, RecordCheck } from './evidence';
+import type { EvidenceFile, EvidenceRecord, RecordCheck } from './evidence';
 import type { PolicyFormat } from './policy';
 import type { Disclosure, Receipt } from './receipt';
 import type { Check } from './verdict';
@@ -42,16 +43,27 @@ export interface ReceiptFormat {
   /** Whether the key that signed belongs to whom the signed bytes name. */
   checkKey(claim: SignerClaim, key: PublicKey): Check[];
   /** Where one record shows which key has to sign another, as after a rotation, it says so through `signedWith`. */
-  followKeys?(own: readonly EvidenceRecord[], signedWith: SignedWith): void;
+  followKeys?(own: readonly EvidenceRecord[], signedWith: SignedWith, followLinks: () => ChainNode[]): void;
 
   chains: ChainRules;
   /** Its checks between receipts, other than following links. It is given its own receipts alone. */
-  checkTogether?(own: readonly EvidenceRecord[], reread: Reread): Iterable<RecordCheck>;
+  checkTogether?(own: readonly EvidenceRecord[], reread: Reread, surroundings: Surroundings): Iterable<RecordCheck>;
 
   /** Hover texts, by member name. */
   glossary: Readonly<Record<string, string>>;
   /** Members that hold the user's own data, in which names mean what the user meant. */
   freeForm: readonly string[];
+}
+
+export interface Surroundings {
+  /** The format's receipts, as the chain walker linked them. */
+  nodes: readonly ChainNode[];
+  /** The format's framing records, in file order. What is found of one counts for the whole. */
+  framing: readonly EvidenceRecord[];
+  /** The files that hold a record which may be any receipt. */
+  damagedFiles: ReadonlySet<EvidenceFile>;
+  /** The user called the evidence an excerpt. */
+  allowGaps: boolean;
 }
 
 export type Reread = (record: EvidenceRecord) => Receipt | undefined;
@@ -76,4 +88,6 @@ export interface ChainRules {
   mayRace?: boolean;
   /** One key's log is only ever appended to, so a hole in it is a removal even without a counter. */
   logsAreWhole?: boolean;
+  /** Where one receipt cannot say which chain it is in: sorts them all into chains, once their links are followed. */
+  tellApart?(nodes: readonly ChainNode[]): ChainNode[][];
 }

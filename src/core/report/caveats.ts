@@ -48,7 +48,7 @@ export function describeLimits({
     chains.length === 1
       ? `The chain ${one}`
       : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
-  const late = chains.filter(({ first }) => first.summary.link.previous).length;
+  const late = chains.filter(({ startsLate }) => startsLate).length;
   const open = chains.filter(({ last, isEndProved }) => !isEndProved && !pinned.has(last.hash)).length;
   const ended = chains.filter(({ isEndProved }) => isEndProved).length;
   const unlinked = entries.filter(

@@ -37,14 +37,14 @@ export function detailOf(
     const basis =
       signatureHolds(entry) && !entry.summary?.call.isInferred ? ('signed' as const) : ('inferred' as const);
     const story = receipt?.explain(entry.disclosures);
-    return story ? [{ ...story, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
+    return story ? [{ ...story, entry, stages: story.stages.map((stage) => ({ ...stage, basis })) }] : [];
   });
   const all = told ? [told, ...stories] : stories;
   const policy = policies && policyDetailOf(item, policies);
   const origin = item.activity?.origin ?? item.entries[0];
   return {
     row: rowOf(item),
-    answer: answerOf(item, all[0]?.answer),
+    answer: answerOf(item, (stories.find(({ entry }) => entry === item.settledBy) ?? all[0])?.answer),
     policy,
     stages: all.flatMap(({ stages }) => stages),
     advice: [...new Set([policy?.advice ?? [], ...all.map(({ advice }) => advice)].flat())],

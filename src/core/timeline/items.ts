@@ -8,8 +8,9 @@ import type { Inspection } from '../inspection/inspector';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { responseResultOf, signedResultDigest, type Coverage } from '../responses/coverage';
 import { textSource, type Source } from '../sources/source';
-import { worse, type Check, type Verdict } from '../model/verdict';
+import type { Check, Verdict } from '../model/verdict';
 import { chainRowsBefore } from './chainRows';
+import { addReceipts, foldContinuations, settle } from './continuations';
 import type { ResponseState, Row } from './view';
 
 /** A row before it is drawn. Its strings are raw. */
@@ -19,6 +20,8 @@ export interface Item {
   title: string;
   /** A decision comes before its result. */
   entries: Entry[];
+  /** The later receipt that gave the call its outcome, where the first did not. */
+  settledBy?: Entry;
   activity?: Activity<Origin>;
   /** How the activity's result is bound by one of the receipts. */
   boundAs?: Candidate;
@@ -42,7 +45,7 @@ export interface Item {
 /** In time order. Whatever has no time stays behind what came before it. */
 export function buildItems({ entries, companions, activities, coverage, holes, policies }: Inspection): Item[] {
   const distinct = entries.filter((entry) => !entry.copyOf);
-  const receipts = pairResults(distinct.map((entry) => itemOf(entry, coverage)));
+  const receipts = pairResults(foldContinuations(distinct.map((entry) => itemOf(entry, coverage))));
   const items = [withoutRepeats(companions, receipts, coverage), ...joinByDigest(receipts, activities)];
   const sorted = items
     .flatMap((list) => {
@@ -121,16 +124,15 @@ function pairResults(items: Item[]): Item[] {
 }
 
 function absorb(decision: Item, result: Item): void {
-  decision.entries.push(...result.entries);
-  decision.verdict = worse(decision.verdict ?? 'verified', result.verdict ?? 'verified');
+  addReceipts(decision, result);
   decision.response = result.response ?? decision.response;
   decision.responseFile = result.responseFile ?? decision.responseFile;
-  if (result.basis !== 'signed') decision.basis = 'inferred';
   if (decision.time !== undefined && (result.time ?? -Infinity) >= decision.time)
     decision.duration = (result.time ?? 0) - decision.time;
-  if (decision.outcome === 'allowed' || decision.outcome === 'awaiting-approval')
+  if (isDenial(result.outcome) && !isDenial(decision.outcome)) settle(decision, result);
+  else if (decision.outcome === 'allowed' || decision.outcome === 'awaiting-approval')
     decision.outcome = result.outcome === 'failed' ? 'failed' : 'ran';
-  else decision.flag ??= 'a result was recorded all the same';
+  else if (!isDenial(result.outcome)) decision.flag ??= 'a result was recorded all the same';
 }
 
 /** A decision log repeats the calls that the receipts beside it tell of. */

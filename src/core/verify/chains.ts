@@ -4,7 +4,7 @@ import type { ChainRules } from '../model/receiptFormat';
 import { fail, note, pass, unchecked, type Check } from '../model/verdict';
 import { indexBy, isAuthentic, isObscured, rivalsBy } from '../model/witnesses';
 import { formatCount, visible } from '../text/visible';
-import { byChain, linkRecords, stretchesOf, type ChainNode, type Stretch } from './chainLinks';
+import { byChain, dangles, linkRecords, stretchesOf, type ChainNode, type Stretch } from './chainLinks';
 import { judgeStarts, type Hole, type HoleSetting } from './holes';
 
 export interface Chain {
@@ -13,11 +13,14 @@ export interface Chain {
   length: number;
   first: LinkedRecord;
   last: LinkedRecord;
+  /** Its first receipt links to one that is not here. */
+  startsLate: boolean;
   /** The unbroken runs, oldest first. A hole, or a damaged receipt, lies between each two. */
   stretches: { first: LinkedRecord; last: LinkedRecord }[];
 }
 
 export interface ChainFindings {
+  nodes: ChainNode[];
   chains: Chain[];
   holes: Hole[];
   recordChecks: RecordCheck[];
@@ -30,7 +33,11 @@ const COUNTER_FOLLOWS = pass('seq', 'Its number is one more than its predecessor
 /** `own` are the records of one format. */
 export function walkChains(own: readonly EvidenceRecord[], rules: ChainRules, setting: HoleSetting): ChainFindings {
   const nodes = linkRecords(own);
-  const found: ChainFindings = { chains: [], holes: [], recordChecks: [] };
+  for (const [index, members] of rules.tellApart?.(nodes).entries() ?? []) {
+    const chain = { id: String(index), name: members[0]?.link.chain?.name ?? '' };
+    for (const node of members) node.link = { ...node.link, chain };
+  }
+  const found: ChainFindings = { nodes, chains: [], holes: [], recordChecks: [] };
   const report = ({ copies }: ChainNode, check: Check): void => {
     for (const copy of copies) found.recordChecks.push([copy, check]);
   };
@@ -55,7 +62,7 @@ function checkLink({ link, record, predecessor, aliasCheck }: ChainNode, rules: 
   if (!predecessor) return link.previous === null && link.isChained ? [STARTS_CHAIN] : [];
   const holds = aliasCheck ? { ...aliasCheck, at: link.at } : LINK_HOLDS;
   const before = predecessor.link.seq;
-  if (before === undefined || link.seq === undefined || !isAuthentic(record)) return [holds];
+  if (before === undefined || link.seq === undefined || link.restartsCount || !isAuthentic(record)) return [holds];
   if (link.seq === before + 1) return [holds, COUNTER_FOLLOWS];
   const message = `Its ${rules.counter} is ${formatCount(link.seq)}, but its predecessor’s is ${formatCount(before)}.`;
   const at = [...link.at.slice(0, -1), rules.counter ?? ''];
@@ -104,6 +111,7 @@ function describeChain(joined: readonly Stretch[]): Chain {
     length: joined.reduce((sum, { nodes }) => sum + nodes.length, 0),
     first,
     last,
+    startsLate: joined[0] !== undefined && dangles(joined[0].first),
     stretches,
   };
 }

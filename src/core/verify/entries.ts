@@ -71,8 +71,8 @@ function isSameReceipt({ summary: a }: EvidenceRecord, { summary: b }: EvidenceR
 
 function verdictOfRecord({ summary, signer }: EvidenceRecord, checks: readonly Check[]): Verdict {
   if (summary && summary.signing !== 'signed') {
-    const telling = [...checks, ...summary.checks].filter(({ code }) => code === 'json' || code === 'chain');
-    return verdictOf(telling, 'unsigned');
+    const tells = ({ code }: Check): boolean => summary.signing === 'framing' || code === 'json' || code === 'chain';
+    return verdictOf([...checks, ...summary.checks].filter(tells), 'unsigned');
   }
   return worse(verdictOf(checks, signer?.standing ?? 'unverifiable'), verdictOf(summary?.checks ?? [], 'verified'));
 }

@@ -8,6 +8,7 @@ import type { ExpectedKey, Reread } from '../model/receiptFormat';
 import { fail, isProblem, pass, verdictOf } from '../model/verdict';
 import { isAuthentic, rankOf } from '../model/witnesses';
 import { attemptSignature, type Attempt } from './attempt';
+import { linkRecords } from './chainLinks';
 import { judgeHolder, type Signer } from './signer';
 
 interface Setting {
@@ -44,7 +45,7 @@ export function followKeys(records: readonly EvidenceRecord[], setting: Setting)
       : (revised[position] = setting.withSigner({ ...record, summary: { ...summary, attempt } }, signer));
   };
   for (const [id, own] of groupBy(records, ({ summary }) => summary?.format))
-    formatNamed(id).followKeys?.(own, signedWith);
+    formatNamed(id).followKeys?.(own, signedWith, () => linkRecords(own));
   return revised;
 }
 

@@ -116,6 +116,8 @@ function findAltered(earlier: Stretch | undefined): EvidenceRecord | undefined {
   return ends.map(({ record }) => record).find(mayBeAnyReceipt);
 }
 
+const chainOf = ({ summary }: EvidenceRecord): string | undefined => summary?.link?.chain?.id;
+
 /** An unreadable record has no link, so only its place can show that it is the one that is missing. */
 function findUnreadableBetween(
   before: EvidenceRecord | undefined,
@@ -125,10 +127,12 @@ function findUnreadableBetween(
 ): EvidenceRecord | undefined {
   const step = before && before.position > next.position ? 1 : -1;
   const run: EvidenceRecord[] = [];
+  // A log can interleave several chains, whose receipts are passed over.
+  let passed = 0;
   for (let at = next.position + step; run.length < count; at += step) {
     const record = all[at];
-    if (!record || !isObscured(record) || !mayBeAnyReceipt(record)) return undefined;
-    run.push(record);
+    if (record && isObscured(record) && mayBeAnyReceipt(record)) run.push(record);
+    else if (!record || chainOf(record) === chainOf(next) || ++passed > RECENT) return undefined;
   }
   return run[0];
 }

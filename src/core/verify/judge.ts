@@ -19,6 +19,7 @@ import { matchDisclosures } from './disclosures';
 import { toEntries } from './entries';
 import { checkIssuerIsNamed } from './expectedSigners';
 import { followKeys } from './followKeys';
+import { checkByFormat, setFramingApart } from './formatChecks';
 import { mayBeAnyReceipt, type Hole } from './holes';
 import { checkKeyStatus, type Times } from './keyStatus';
 import { allowForRotation } from './rotation';
@@ -49,15 +50,16 @@ export interface Judgement {
 /** Runs every check that needs more than one receipt's bytes, and gives each record its verdict. */
 export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const { files, keyring, allowGaps, reread } = evidence;
+  const { receipts, framing } = setFramingApart(evidence.records);
   const revoked = revokedNamesIn(files);
-  const signers = judgeSigners(new Set(evidence.records.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
+  const signers = judgeSigners(new Set(receipts.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
   const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
   const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => ({
     ...record,
     signer,
     checks: checkKeyStatus(signer, timesOf(record), revoked).concat(unnamed.get(signer) ?? []),
   });
-  const signed = evidence.records.map((record) => {
+  const signed = receipts.map((record) => {
     const signer = record.summary?.attempt && signers.get(record.summary.attempt);
     return signer ? withSigner(record, signer) : record;
   });
@@ -74,11 +76,13 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const containers = judgeContainers(files, records, { keyring, revoked, reread });
   const starts = findSuspectStarts(chains, containers, damagedFiles);
   const { disclosed, checks: disclosureChecks } = matchDisclosures(records, evidence.disclosures);
-  const recordChecks = [
-    ...[...walks, ...containers].map((found) => found.recordChecks ?? []),
-    ...formats.map(({ own, checkTogether }) => checkTogether?.(own, reread) ?? []),
-    starts,
-  ];
+  const { ofReceipts, ofWhole } = checkByFormat(records, reread, {
+    nodes: walks.flatMap(({ nodes }) => nodes),
+    framing,
+    damagedFiles,
+    allowGaps,
+  });
+  const recordChecks = [...[...walks, ...containers].map((found) => found.recordChecks ?? []), ofReceipts, starts];
   await pace.rest();
   const entries = toEntries(records, recordChecks, disclosed);
   const holes = walks
@@ -86,7 +90,7 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
     .map((hole) => ({ ...hole, next: entries[hole.next.position] as Entry }));
   const checks = [
     ...containers.flatMap((container) => container.checks),
-    ...starts.map(([record, check]) => placedAt(record, check)),
+    ...[...starts, ...ofWhole].map(([record, check]) => placedAt(record, check)),
     ...holes.filter(({ check }) => check.state === 'missing').map(({ next, check }) => placedAt(next, check)),
     ...checkHeads(evidence.heads, entries, chains),
     ...disclosureChecks,
