@@ -1,9 +1,8 @@
-import { membersOf, type JsonObject } from '../json/value';
+import type { JsonObject } from '../json/value';
 
 const FOREIGN: [string, (record: JsonObject) => boolean][] = [
   ['an Authproof receipt', (r) => 'delegationId' in r && 'signerPublicKey' in r],
   ['an AERF receipt', (r) => r.type === 'notarised_evidence' || 'evidence_hash_sha512' in r],
-  ['a Pipelock receipt', (r) => 'action_record' in r || 'action_record' in membersOf(r.detail)],
   ['a DSSE envelope whose payload is not text', (r) => 'payloadType' in r && 'signatures' in r],
 ];
 

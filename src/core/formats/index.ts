@@ -3,9 +3,10 @@ import { acta } from './acta';
 import { agentReceipts } from './agentReceipts';
 import { asqav } from './asqav';
 import { dsse } from './dsse';
+import { pipelock } from './pipelock';
 
 /** The only place that names a receipt format. */
-export const FORMATS: readonly ReceiptFormat[] = [asqav, acta, agentReceipts, dsse];
+export const FORMATS: readonly ReceiptFormat[] = [asqav, acta, agentReceipts, dsse, pipelock];
 
 export function formatNamed(id: string): ReceiptFormat {
   return FORMATS.find((format) => format.id === id) as ReceiptFormat;

@@ -46,7 +46,7 @@ export function readRecord(document: JsonDocument, now: number): Content | undef
 }
 
 function nameUnsupported(record: JsonObject): string | undefined {
-  return nameForeignFormat(record) ?? FORMATS.map((format) => format.nameUnsupported?.(record)).find(Boolean);
+  return FORMATS.map((format) => format.nameUnsupported?.(record)).find(Boolean) ?? nameForeignFormat(record);
 }
 
 /** Every format is asked, so their order decides nothing. */

@@ -4,6 +4,7 @@ import { CredentialChain } from '../../../scripts/mint/agentReceipts';
 import { Chain } from '../../../scripts/mint/asqav';
 import { actionAttestation } from '../../../scripts/mint/dsse';
 import { createSigner, keySet } from '../../../scripts/mint/keys';
+import { PipelockLog } from '../../../scripts/mint/pipelock';
 
 const signer = createSigner('contract', { algorithm: 'Ed25519' });
 const issuer = createSigner('issuer', { algorithm: 'Ed25519' });
@@ -44,5 +45,16 @@ export const WRITERS = {
     signature: ['signatures', 0, 'sig'],
     encoding: 'base64',
     alter: (receipt) => (receipt.payload = actionAttestation(signer, { decision: 'deny' }).payload),
+  },
+  pipelock: {
+    keys: actaKeySet(signer),
+    receipts(length) {
+      const log = new PipelockLog(signer);
+      return times(length, () => log.next().detail);
+    },
+    signature: ['signature'],
+    prefix: 'ed25519:',
+    encoding: 'hex',
+    alter: (receipt) => (receipt.action_record.verdict = 'block'),
   },
 };

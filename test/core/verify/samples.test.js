@@ -33,10 +33,6 @@ describe.skipIf(!hasSamples)('a format that is not read', () => {
   test.each([
     ['authproof-01-genesis-real-sdk/receipt.json', 'Authproof'],
     ['aerf-01-genesis/receipt.json', 'AERF'],
-    ['pipelock/valid-single.json', 'Pipelock'],
-    ['pipelock/valid-chain.jsonl', 'Pipelock'],
-    ['pipelock/invalid-signature.json', 'Pipelock'],
-    ['pipelock/broken-chain.jsonl', 'Pipelock'],
   ])('%s is named, and is unverifiable', async (file, name) => {
     const inspection = await inspect([sample('other-formats', file)]);
     expect(inspection.verdict).toBe('unverifiable');

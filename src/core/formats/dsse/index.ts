@@ -3,12 +3,20 @@ import type { ReceiptFormat } from '../../model/receiptFormat';
 import { checkAgent } from '../common/keyBindings';
 import { readEnvelope } from './envelope';
 
+/** A receipt has rules beyond its signature, so it must not verify as a payload that is merely not interpreted. */
+const UNREAD_RECEIPT = 'application/vnd.pipelock.receipt.v3+json';
+
 export const dsse: ReceiptFormat = {
   id: 'dsse',
   name: 'DSSE',
   markers: ['payloadType'],
   detect: ({ payloadType, payload, signatures }) =>
-    typeof payloadType === 'string' && typeof payload === 'string' && Array.isArray(signatures) ? 'certain' : undefined,
+    typeof payloadType === 'string' &&
+    payloadType !== UNREAD_RECEIPT &&
+    typeof payload === 'string' &&
+    Array.isArray(signatures)
+      ? 'certain'
+      : undefined,
   read: readEnvelope,
   keySource: 'whoever made the attestation',
   describeEmbeddedKey: ({ kid }) => ({ kid }),

@@ -1,0 +1,46 @@
+const UNSIGNED_WRAPPER = 'In a log entry it is not signed, and only a later signed checkpoint protects it.';
+
+export const PIPELOCK_GLOSSARY = {
+  action_record:
+    'What the receipt says. The signature covers its members in Pipelock’s fixed order, whatever the layout.',
+  signature: 'An Ed25519 signature. In a checkpoint it covers prev_hash, and is empty if signing was switched off.',
+  signer_key:
+    'The signer’s public key. One that comes with the evidence proves nothing about who signed until you trust it.',
+  signer_key_id: 'The signer’s public key, or a label for it. It is not signed.',
+  key_purpose: 'What the key is for. It is not signed, but has to suit the kind of receipt.',
+  ext: 'Free-form notes. The signature does not cover them, but the next receipt’s link does.',
+  action_id: 'Names the call. Its intent and its outcome share it.',
+  action_type: 'A coarse class of the call, such as read, write or spend.',
+  actor: 'The agent that made the call, as far as Pipelock knew it.',
+  principal: 'On whose behalf the call was made.',
+  target: 'The URL or the tool that was called. Secrets in it are replaced before signing.',
+  timestamp: 'When Pipelock says that it signed. Nothing proves the time.',
+  verdict: 'What Pipelock decided. block refuses the call, ask and defer hold it, and the rest let it go.',
+  decision_phase: 'intent comes before the call, outcome after it, and resolution answers a deferred decision.',
+  layer: 'The scanner or policy layer that decided.',
+  pattern: 'What matched. In an outcome, it tells how the call ended.',
+  policy_hash: 'The hash of the configuration in force. The configuration itself is not in the receipt.',
+  taint_decision: 'The opinion of the taint check alone. It is not the verdict.',
+  redaction: 'How many values Pipelock replaced in the request, by class. The values are not kept.',
+  shield: 'What Pipelock’s browser shield rewrote in the page.',
+  winning_source: 'The policy source whose verdict stood.',
+  rule_id: 'The rule or pattern that decided.',
+  match_hash: 'A keyed hash of what matched. Only the issuer can check it.',
+  chain_seq: 'The receipt’s number in its chain, from 0. Versions 1 and 2 count apart, and a new key counts anew.',
+  chain_prev_hash:
+    'The hash of the receipt before it in its chain. It reveals a removed or changed receipt, but not a cut tail.',
+  run_nonce: 'Names one run of the Pipelock process.',
+  session_control: 'Opens a run, closes it, or shows that it is still alive. It is no call.',
+  key_transition: 'The last receipt under the previous key. Only the new key signs this, so it passes on no trust.',
+  endorsement:
+    'The previous key’s signature over a change of key. If you trust that key, its trust passes to the new one.',
+  predecessor_tail_hash: 'The hash of the last receipt of the previous run. It reveals a cut tail.',
+  root_hash: 'The hash of the last action receipt before this point.',
+  detail: 'What the log entry holds: a receipt, a checkpoint, or a note that nobody signed.',
+  seq: `The entry’s number in the log. ${UNSIGNED_WRAPPER}`,
+  ts: `When the entry was written. ${UNSIGNED_WRAPPER}`,
+  summary: `A description for people. ${UNSIGNED_WRAPPER}`,
+  hash: 'The hash of this log entry. Anyone can recompute it, so alone it shows only accidental changes.',
+  prev_hash: 'The hash of the log entry before this one.',
+  trusted: 'The packet’s opinion of itself. It is not signed, and counts for nothing.',
+};
