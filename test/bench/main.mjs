@@ -3,6 +3,7 @@ import { temporaryFolder } from '../../scripts/support/temporary.mjs';
 import { measureFormats } from './cli/formats.mjs';
 import { measureGrowth } from './cli/growth.mjs';
 import { measureMatch } from './cli/match.mjs';
+import { measureOtherFormats } from './cli/otherFormats.mjs';
 import { measureRuns } from './cli/runs.mjs';
 import { measureVerify } from './cli/verify.mjs';
 import { measureWrappings } from './cli/wrappings.mjs';
@@ -23,6 +24,7 @@ import { bundleTypeScript } from './support/typescript.mjs';
 const PARTS = {
   'cli/verify': measureVerify,
   'cli/formats': measureFormats,
+  'cli/otherFormats': measureOtherFormats,
   'cli/wrappings': measureWrappings,
   'cli/runs': measureRuns,
   'cli/growth': measureGrowth,

@@ -9,6 +9,8 @@ import { missing, note, pass, unchecked, type Check } from '../model/verdict';
 import { nonconformanceOf } from '../responses/conformance';
 import type { Coverage } from '../responses/coverage';
 import { wrappersOf } from '../sources/source';
+import { startsAsDatabase } from '../sources/sqlite';
+import { firstBytesOf } from '../sources/wrappings';
 import { formatCount, listOf, plural, visible } from '../text/visible';
 import type { FileMatches } from './matchFiles';
 
@@ -86,6 +88,8 @@ export function describeEmptiness(files: readonly ClassifiedFile[]): Check {
 
 export function refuseIfUnreadable(roles: readonly ClassifiedFile[], failures: readonly string[]): void {
   if (!roles.every(({ role, problem, isJson }) => !isJson && (problem ?? role === 'other'))) return;
+  // A database is evidence in a form that we know, so like any unsupported format it gets a verdict.
+  if (roles.some(({ source }) => source.problem && startsAsDatabase(firstBytesOf(source)))) return;
   const named = roles
     .filter(({ isNamed, problem }) => isNamed && !problem)
     .map(({ label }) => `${label} cannot be read: it is not JSON.`);

@@ -6,6 +6,10 @@ const TABLE = /CREATE TABLE (?:IF NOT EXISTS )?["`]?(\w{1,60})["`]?\s*\(([\s -~]
 const OF_INTEREST = /receipts?$|calls$|scans$/i;
 const WHOLE_RECEIPT = /\breceipt_?json\b/i;
 
+export function startsAsDatabase(head: string): boolean {
+  return head.startsWith('SQLite format 3\0');
+}
+
 /** Names a SQLite file as one, with the commands that export those of its tables that may hold evidence. */
 export function describeDatabase(source: Source): string {
   const name = source.name.split(/[\\/]/).at(-1) ?? '';

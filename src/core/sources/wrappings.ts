@@ -2,7 +2,7 @@
 import { startsAsUtf16 } from '../bytes';
 import { isDockerLog } from './dockerLog';
 import { readRange, type Source, type Wrapping } from './source';
-import { describeDatabase } from './sqlite';
+import { describeDatabase, startsAsDatabase } from './sqlite';
 
 const FIRST_BYTES = 4096;
 const ZIP_END = 'PK\x05\x06';
@@ -40,7 +40,7 @@ export function obstacleIn(source: Source, head: string): string | undefined {
   const startsWith = (mark: string): boolean => head.startsWith(mark);
   const [archive] = OTHER_ARCHIVES.find(([, marks]) => marks.some(startsWith)) ?? [];
   if (archive) return `it is packed as ${archive}, and only zip, tar and gzip are read. Unpack it, and open the result`;
-  if (startsWith('SQLite format 3\0')) return describeDatabase(source);
+  if (startsAsDatabase(head)) return describeDatabase(source);
   if (UTF_32_MARKS.some(startsWith)) return 'it is UTF-32 text. Save it as UTF-8';
   if (UNMARKED_UTF_16.test(head)) return 'it is UTF-16 text without a byte order mark. Save it as UTF-8';
   return endsAsZip(source, head) ? 'it ends as a zip archive, but starts as something else' : undefined;

@@ -2,7 +2,7 @@ import { baseline, verify } from '../support/processes.mjs';
 import { interleave } from '../support/sampling.mjs';
 import { atMost, count, ratioAtMost, speedAtLeast } from '../support/table.mjs';
 
-const SPEED_TARGETS = { log: 1.5, pack: 2.2 };
+const SPEED_TARGETS = { log: 1.9, pack: 3 };
 
 export async function measureVerify(bench) {
   const { inputs, sizes, table, runs } = bench;

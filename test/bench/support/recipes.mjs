@@ -13,6 +13,8 @@ export const RECIPES = {
   archive,
   wrappings,
   acta,
+  agentReceipts,
+  dsse,
   responses,
   run,
   tracedRun,
@@ -55,12 +57,35 @@ async function archive({ folder, size, inputs }) {
   return { files: { archive: name } };
 }
 
-function acta({ folder, size, seed, mint }) {
-  const signer = mint.createSigner(`acta ${seed}`, { algorithm: 'Ed25519' });
-  const log = new mint.ActaLog(signer);
-  const name = 'receipts.jsonl';
-  writeFileSync(join(folder, name), Array.from({ length: size }, () => `${JSON.stringify(log.next())}\n`).join(''));
-  return { files: { log: name, keys: save(folder, 'jwks.json', mint.actaKeySet(signer)) } };
+/** `start` is given an Ed25519 signer, and returns the function that writes each receipt. */
+function ed25519Log({ folder, size, seed, mint }, name, start) {
+  const signer = mint.createSigner(`${name} ${seed}`, { algorithm: 'Ed25519' });
+  const next = start(signer);
+  const log = 'receipts.jsonl';
+  writeFileSync(join(folder, log), Array.from({ length: size }, (_, at) => `${JSON.stringify(next(at))}\n`).join(''));
+  return { files: { log, keys: save(folder, 'jwks.json', mint.actaKeySet(signer)) } };
+}
+
+function acta(order) {
+  return ed25519Log(order, 'acta', (signer) => {
+    const log = new order.mint.ActaLog(signer);
+    return () => log.next();
+  });
+}
+
+function agentReceipts(order) {
+  return ed25519Log(order, 'credentials', (signer) => {
+    const chain = new order.mint.CredentialChain(signer);
+    return () => chain.next();
+  });
+}
+
+function dsse(order) {
+  return ed25519Log(
+    order,
+    'dsse',
+    (signer) => (at) => order.mint.actionAttestation(signer, { action_ref: `act_${at}` }),
+  );
 }
 
 async function responses({ folder, size, mint }) {
