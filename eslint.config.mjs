@@ -14,6 +14,7 @@ const LAYERS = [
   ['intake'],
   ['inspection'],
   ['timeline'],
+  ['audit'],
   ['match', 'report', 'editing', 'denials'],
 ];
 
@@ -100,7 +101,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-restricted-imports': 'off' },
   },
   barImports(['webview/**'], EDITOR, {
-    regex: '/src/(?!protocol$|peer$|core/(time|text/visible)$)',
+    regex: '/src/(?!protocol$|peer$|core/(time|zones|text/visible)$)',
     allowTypeImports: true,
     message: 'The webview draws what it is sent, and decides nothing.',
   }),

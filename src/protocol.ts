@@ -7,10 +7,12 @@ import type { MatchState } from './core/match/matchView';
 import type { DenialsApi } from './engine/denialProtocol';
 import type { MatchEngineApi, MatchHostApi, ResponseFilesApi, ResponsesHostApi } from './engine/matchProtocol';
 import type { PolicyEngineApi, PolicyEvents } from './engine/policyProtocol';
+import type { AuditEngineApi, AuditHostApi } from './engine/auditProtocol';
 import type { TrustApi } from './engine/trustProtocol';
 import type { Evidence } from './ingredients';
 
 export type * from './engine/policyProtocol';
+export type * from './engine/auditProtocol';
 export type * from './engine/trustProtocol';
 export type { Annotations, Evidence, Input };
 export type * from './core/match/matchView';
@@ -33,7 +35,7 @@ export interface TimelineApi {
 }
 
 /** What a webview asks of the extension host. */
-export interface HostApi extends MatchHostApi, ResponsesHostApi, TimelineApi {
+export interface HostApi extends AuditHostApi, MatchHostApi, ResponsesHostApi, TimelineApi {
   /** Sent on every load, since a hidden page is destroyed. The host answers with `showTimeline` or `showMatch`. */
   ready(request: null): void;
   act(request: { action: Action }): void;
@@ -60,7 +62,14 @@ type InSession<Api> = {
 
 /** What the extension host asks of the engine thread, which does all the reading, checking and storing. */
 export interface EngineApi
-  extends DenialsApi, PolicyEngineApi, MatchEngineApi, ResponseFilesApi, TrustApi, InSession<TimelineApi> {
+  extends
+    AuditEngineApi,
+    DenialsApi,
+    PolicyEngineApi,
+    MatchEngineApi,
+    ResponseFilesApi,
+    TrustApi,
+    InSession<TimelineApi> {
   /** Starts verifying. The engine watches the files and the trust store, and reports through `overview`. */
   open(request: { session: number; evidence: Evidence }): void;
   change(request: { session: number; evidence: Evidence }): void;
@@ -71,8 +80,6 @@ export interface EngineApi
   /** A place in a file that an editor can open or, for an archived or huge file, in a copy of the record. */
   source(request: { session: number; place: Place }): Input & { range: LineRange };
   markdown(request: { session: number; row: string }): string;
-  /** Writes JSON if the path ends in `.json`, and otherwise HTML. Refuses to overwrite the evidence. */
-  report(request: { session: number; path: string }): void;
 
   /** For a receipt file that is open as text. Undefined for any other text. `path` finds the key files beside it. */
   annotate(request: { name: string; text: string; path?: string }): Annotations | undefined;

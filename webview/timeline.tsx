@@ -13,6 +13,8 @@ import { Header, Unreadable } from './header/header';
 import { RowList } from './list/rowList';
 import { useRows } from './list/useRows';
 import { useSelection } from './list/useSelection';
+import { useZone } from './overview/useZone';
+import { Views } from './overview/views';
 import { useListKeysWhileIdle, useShortcuts } from './shortcuts';
 
 interface TimelineProps {
@@ -24,6 +26,7 @@ export function Timeline({ overview, hostSelection }: TimelineProps) {
   const [query, setQuery] = useSaved<Query>('query', {});
   const onRefine = (change: Query) => setQuery((before) => refine(before, change));
   useLayoutEffect(() => hostSelection?.query && onRefine({ ...NO_FILTERS, ...hostSelection.query }), [hostSelection]);
+  const zoneChoice = useZone();
   const isUnreadable = overview.state === 'unreadable';
   return (
     <div class="timeline">
@@ -37,7 +40,9 @@ export function Timeline({ overview, hostSelection }: TimelineProps) {
       ) : isUnreadable ? (
         <Unreadable overview={overview} />
       ) : (
-        <Calls overview={overview} hostSelection={hostSelection} query={query} onRefine={onRefine} />
+        <Views overview={overview} hostSelection={hostSelection} query={query} onRefine={onRefine} {...zoneChoice}>
+          {(selection) => <Calls overview={overview} hostSelection={selection} query={query} onRefine={onRefine} />}
+        </Views>
       )}
     </div>
   );

@@ -39,6 +39,7 @@ async function main(args: string[]): Promise<number> {
     // A replay's policy is the new one. The recorded one is still looked for.
     policies: run === replay ? undefined : options.policy,
     allowGaps: options['allow-gaps'],
+    baseline: options.baseline === undefined ? undefined : { path: options.baseline },
     responses: options.responses?.map((path) => ({ path })),
     ...(run === explain && (await readExplained(paths))),
   };

@@ -4,7 +4,9 @@ import type { Trust } from '../core/inspection/inspector';
 import { labelOf } from '../core/intake/inputs';
 import { readTrustFile } from '../core/intake/trustFiles';
 import { InputError } from '../core/limits';
+import { reportKindOf } from '../core/report/write';
 import { cite, visible } from '../core/text/visible';
+import { FILTER_OPTIONS, FILTER_USAGE, readQuery, readZone } from './filters';
 
 export const USAGE = `Verify the signed receipts of AI agents, offline.
 
@@ -27,11 +29,15 @@ Options:
   --json                   Print one JSON value
   --responses PATH         verify: match a folder or archive of responses. May repeat.
   --head HASH              verify: fail unless a receipt has this chain hash. May repeat.
-  --report FILE            verify: write a report, as JSON if FILE ends in .json and otherwise as HTML
+  --baseline REPORT        verify: check that the evidence continues this earlier JSON report
+  --report FILE            verify: write a report. FILE ends in .html, .json or .csv.
+  --time-zone ZONE         Give times in text, HTML and CSV in this zone: UTC, local, or a name such as Europe/Paris
   --denied                 timeline: only the calls that were stopped, each with its explanation
   --canonical              digest: print the bytes that are hashed
   --policy PATH            The policy behind the receipts or, for replay, the one to try. A file or folder.
   --help, --version
+
+${FILTER_USAGE}
 
 Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input or wrong usage.`;
 
@@ -45,7 +51,10 @@ const OPTIONS = {
   responses: many,
   head: many,
   policy: many,
+  baseline: { type: 'string' },
   report: { type: 'string' },
+  'time-zone': { type: 'string' },
+  ...FILTER_OPTIONS,
   'allow-gaps': { type: 'boolean' },
   json: { type: 'boolean' },
   canonical: { type: 'boolean' },
@@ -58,7 +67,9 @@ const ONLY_FOR: Partial<Record<string, string>> = {
   responses: 'verify',
   head: 'verify',
   canonical: 'digest',
+  baseline: 'verify',
   report: 'verify',
+  ...Object.fromEntries(Object.keys(FILTER_OPTIONS).map((name) => [name, 'timeline'])),
   denied: 'timeline',
 };
 
@@ -83,7 +94,11 @@ export function readOptions(args: string[]) {
     if (!digest) throw misuse(`--head takes 64 hex digits, not ${cite(head)}.`);
     return digest;
   });
-  return { ...parsed.values, command, paths, heads };
+  const { report, csv, json } = parsed.values;
+  if (report !== undefined) reportKindOf(report);
+  if (csv && json) throw misuse('Give --csv or --json, not both.');
+  const zone = readZone(parsed.values['time-zone']);
+  return { ...parsed.values, zone, query: readQuery(parsed.values, zone), command, paths, heads };
 }
 
 export function trustOf(options: Options): Trust {

@@ -5,25 +5,29 @@ import { timeJson, withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
 import { plainText } from '../core/text/marked';
 import { visible } from '../core/text/visible';
-import { formatDuration, formatTime } from '../core/time';
+import { formatDuration } from '../core/time';
 import { detailOf } from '../core/timeline/detail';
-import { filterItems } from '../core/timeline/filter';
 import { TONES } from '../core/timeline/findings';
 import { buildItems, type Item } from '../core/timeline/items';
 import { describeNoDenials } from '../core/timeline/noDenials';
 import { rowOf } from '../core/timeline/rows';
+import { callIdOf } from '../core/timeline/sample';
+import { selectRows } from '../core/timeline/selectRows';
+import { formatTimeIn } from '../core/zones';
 import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
+import { printCsv, saveExcerpt } from './workPapers';
 
 export async function timeline(
   inspection: Inspection,
-  { denied, json }: Options,
+  { denied, json, csv, excerpt, query, zone }: Options,
   isListed?: (item: Item) => boolean,
 ): Promise<number> {
   const all = buildItems(inspection);
-  const items = isListed ? all.filter(isListed) : filterItems(all, { deniedOnly: denied });
-  if (json) {
+  const items = isListed ? all.filter(isListed) : selectRows(all, query, inspection);
+  if (csv) await printCsv(items, inspection, zone);
+  else if (json) {
     const events = items.filter(({ kind }) => kind === 'event' || kind === 'hole' || kind === 'break');
     const problems = inspection.checks.filter(isProblem).map(({ message }) => message);
     const head = { verdict: inspection.verdict, problems, events: events.map(eventJson) };
@@ -36,15 +40,23 @@ export async function timeline(
       ),
     );
   } else {
-    const whenNone = () => (denied ? describeNoDenials(all, inspection) : 'There are no calls.');
-    await print(asLines(describe(items, inspection, denied, whenNone)));
+    const isNarrowed = Object.entries(query).some(([name, value]) => value !== undefined && name !== 'deniedOnly');
+    const whenNone = () =>
+      isNarrowed
+        ? 'No call passes these filters.'
+        : denied
+          ? describeNoDenials(all, inspection)
+          : 'There are no calls.';
+    await print(asLines(describe(items, inspection, denied, whenNone, zone)));
   }
+  if (excerpt !== undefined) await saveExcerpt(items, excerpt, !json && !csv);
   return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
 }
 
-function callJson({ id, rules = [], title, outcome, basis, verdict, reason, time, agent, flag }: Item): object {
+function callJson(item: Item): object {
+  const { rules = [], title, outcome, basis, verdict, reason, time, agent, flag } = item;
   return {
-    id,
+    id: callIdOf(item),
     tool: title,
     outcome,
     basis,
@@ -66,6 +78,7 @@ function* describe(
   inspection: Inspection,
   explains: boolean | undefined,
   whenNone: () => string,
+  zone?: string,
 ): Generator<string> {
   const { tone, headline } = summarise(inspection);
   yield banner(tone, inspection.verdict, headline);
@@ -78,6 +91,7 @@ function* describe(
     widthOf(calls.map(({ title }) => title)),
     widthOf(calls.map(({ outcome }) => outcome ?? '')),
   ];
+  const clockWidth = formatTimeIn(0, zone).length;
   const hasReceipts = inspection.entries.length > 0;
   for (const item of items) {
     const {
@@ -93,7 +107,10 @@ function* describe(
       glimpse,
       isDenial,
     } = rowOf(item, false);
-    const clock = paint('dim', (time === undefined ? '' : formatTime(time).replace(/(\.\d+)?Z/, 'Z')).padEnd(20));
+    const clock = paint(
+      'dim',
+      (time === undefined ? '' : formatTimeIn(time, zone).replace(/\.\d+/, '')).padEnd(clockWidth),
+    );
     const isTrouble = isDenial || outcome === 'failed' || verdict === 'invalid' || verdict === 'unverifiable';
     if (kind === 'event' || kind === 'hole' || kind === 'break')
       yield `${clock}  ${paint(kind === 'event' ? 'dim' : kind === 'hole' ? 'warning' : 'bad', `── ${title}${reason ? `: ${reason}` : ''}`)}`;
@@ -115,7 +132,7 @@ function* describe(
         ),
       ].join('  ');
       const remark = [isTrouble && !(explains && isDenial) && reason, flag && `[${flag}]`].filter(Boolean).join(' ');
-      if (remark) yield `${' '.repeat(22)}↳ ${remark}`;
+      if (remark) yield `${' '.repeat(clockWidth + 2)}↳ ${remark}`;
     }
     if (explains) yield* explanationOf(item, inspection);
   }

@@ -1,7 +1,9 @@
 import { checksOf, nameOf, type Entry, type EvidenceFile } from '../core/model/evidence';
-import { getOrAdd } from '../core/collections';
+import { getOrAdd, groupBy } from '../core/collections';
 import type { Inspection } from '../core/inspection/inspector';
 import { describePlace } from '../core/intake/locate';
+import { InputError } from '../core/limits';
+import { describeReceipts } from '../core/report/findingGroups';
 import { verifyJson } from '../core/report/json';
 import { summarise, type Synopsis } from '../core/report/summary';
 import { writeReport } from '../core/report/write';
@@ -11,6 +13,7 @@ import { capitalised, formatCount, plural, visible } from '../core/text/visible'
 import { findingsOf, TONES } from '../core/timeline/findings';
 import type { Finding } from '../core/timeline/view';
 import { isProblem } from '../core/model/verdict';
+import { interruptibly } from './interrupt';
 import type { Options } from './options';
 import { asLines, banner, MARKS, paint, print } from './terminal';
 
@@ -21,18 +24,24 @@ export async function verify(inspection: Inspection, options: Options): Promise<
     options.keys && 'its key file was given with --keys',
     options.trust && 'its thumbprint was given with --trust',
   ];
-  if (options.report !== undefined)
-    await writeReport(inspection, options.report, `Trusted: ${given.filter(Boolean).join(', or ')}`);
+  const { report, zone } = options;
+  const unusable = inspection.checks.find(({ code }) => code === 'baseline_file');
+  if (unusable) throw new InputError(unusable.message);
   const summary = summarise(inspection);
-  await print(options.json ? verifyJson(inspection, summary) : asLines(describe(inspection, summary, options)));
+  await print(options.json ? verifyJson(inspection, summary) : asLines(describe(inspection, summary)));
+  // After the verdict, which a report that cannot be written must not hide.
+  if (report !== undefined) {
+    const trustedBecause = `Trusted: ${given.filter(Boolean).join(', or ')}`;
+    await interruptibly((signal) => writeReport(inspection, report, trustedBecause, { zone, signal }));
+    if (!options.json) await print([`\nThe report is in ${visible(report)}.\n`]);
+  }
   if (inspection.verdict === 'invalid') return 1;
   return inspection.verdict === 'verified' ? 0 : 2;
 }
 
-function* describe(inspection: Inspection, summary: Synopsis, { report }: Options): Generator<string> {
+function* describe(inspection: Inspection, summary: Synopsis): Generator<string> {
   yield* overviewLines(inspection, summary);
   yield* problemLines(inspection, summary);
-  if (report !== undefined) yield `\nThe report is in ${visible(report)}.`;
 }
 
 function* overviewLines(inspection: Inspection, summary: Synopsis): Generator<string> {
@@ -97,16 +106,29 @@ function* problemLines(inspection: Inspection, { findings }: Synopsis): Generato
       (entry) => entry.verdict === 'unverifiable' || (entry.verdict !== 'invalid' && lacksResponse(entry)),
     ),
   ];
-  yield* firstOf(troubled, SHOWN, 'receipt', (entry) => [
-    '',
-    `${paint('bold', capitalised(nameOf(entry)))}${entry.summary ? ` (${visible(entry.summary.call.title, 80)})` : ''}: ${paint(TONES[entry.verdict], entry.verdict)}`,
-    ...findingsOf(checksOf(entry).filter(isProblem), entry).flatMap(findingLines),
-    ...(lacksResponse(entry)
-      ? [
-          `  ${paint('warning', '! Response:')} ${coverage.results.get(entry)?.candidate.caveat ?? 'No file matches its result digest.'}`,
-        ]
-      : []),
-  ]);
+  const responseFault = (entry: Entry): string | false =>
+    lacksResponse(entry) && (coverage.results.get(entry)?.candidate.caveat ?? 'No file matches its result digest.');
+  const alike = groupBy(troubled, (entry) =>
+    [
+      entry.verdict,
+      responseFault(entry),
+      ...checksOf(entry)
+        .filter(isProblem)
+        .map(({ message }) => message),
+    ].join('\n'),
+  );
+  yield* firstOf([...alike.values()], SHOWN, 'problem', (group) => {
+    const entry = group[0] as Entry;
+    const tool = group.length === 1 && entry.summary ? ` (${visible(entry.summary.call.title, 80)})` : '';
+    const name = capitalised(group.length === 1 ? nameOf(entry) : describeReceipts(group, SHOWN));
+    const response = responseFault(entry);
+    return [
+      '',
+      `${paint('bold', name)}${tool}: ${paint(TONES[entry.verdict], entry.verdict)}`,
+      ...findingsOf(checksOf(entry).filter(isProblem), entry).flatMap(findingLines),
+      ...(response ? [`  ${paint('warning', '! Response:')} ${response}`] : []),
+    ];
+  });
 }
 
 function* firstOf<T>(
@@ -117,5 +139,5 @@ function* firstOf<T>(
 ): Generator<string> {
   for (const item of items.slice(0, most)) yield* linesOf(item);
   if (items.length > most)
-    yield paint('dim', `  … and ${plural(items.length - most, `more ${noun}`)}. --json and --report list them all.`);
+    yield paint('dim', `  … and ${plural(items.length - most, `more ${noun}`)}. --json lists them all.`);
 }

@@ -2,10 +2,10 @@ import { getHeapStatistics } from 'node:v8';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { toMarkdown } from '../core/report/markdown';
-import { writeReport } from '../core/report/write';
 import type { Handlers, Peer } from '../peer';
 import type { EngineApi, EngineEvents, Overview } from '../protocol';
 import { annotationHandlers } from './annotating';
+import { auditingHandlers } from './auditing';
 import { denialHandlers } from './denialHandlers';
 import { matchHandlers } from './matching';
 import { collectGarbage } from './memory';
@@ -81,8 +81,7 @@ export function createEngine(
       if (!detail) throw new InputError('That row is no longer in the timeline.');
       return toMarkdown(detail);
     },
-    report: async ({ session, path }, { signal }) =>
-      writeReport(await inspectionOf(session), path, 'Trusted: it is in the user’s trust store', signal),
+    ...auditingHandlers(sessionOf),
 
     ...matchHandlers(services, (session) => sessionOf(session).finished()),
     ...responseFileHandlers(inspectionOf),

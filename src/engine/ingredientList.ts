@@ -1,6 +1,7 @@
 // Describes what a timeline is made of, with what the latest inspection made of each ingredient.
 import { existsSync } from 'node:fs';
 import type { Inspection } from '../core/inspection/inspector';
+import { labelOf } from '../core/intake/inputs';
 import { distinctLabels } from '../core/intake/labels';
 import type { CheckState } from '../core/model/verdict';
 import { visible } from '../core/text/visible';
@@ -20,7 +21,7 @@ const HEAD_ANSWERS: Partial<Record<CheckState, Answer>> = {
 
 /** Without an inspection, nothing is said of roles or heads. */
 export function listIngredients(evidence: Evidence, isSample: boolean, inspection?: Inspection): Ingredient[] {
-  const { inputs, responses = [], heads = [], pasted, allowGaps, sampleTrust, isLost } = evidence;
+  const { inputs, responses = [], heads = [], pasted, baseline, allowGaps, sampleTrust, isLost } = evidence;
   const hasOthers = inputs.length + Number(pasted !== undefined) > 1;
   const headChecks = inspection?.checks.filter(({ code }) => code === 'expected_head');
   const list: (Ingredient | false | undefined)[] = [
@@ -52,6 +53,7 @@ export function listIngredients(evidence: Evidence, isSample: boolean, inspectio
         ...(check ? (HEAD_ANSWERS[check.state] ?? NOT_COMPARED) : { tone: 'neutral' }),
       };
     }),
+    baseline && describeBaseline(baseline, inspection),
     allowGaps && {
       id: ingredientId('allowGaps'),
       kind: 'excerpt',
@@ -70,6 +72,17 @@ export function listIngredients(evidence: Evidence, isSample: boolean, inspectio
     },
   ];
   return list.flatMap((ingredient) => ingredient || []);
+}
+
+function describeBaseline(input: Input, inspection?: Inspection): Ingredient {
+  const fates = inspection?.continuity?.chains.map(({ fate }) => fate).filter((fate) => fate !== 'idle');
+  const [answer, tone]: [string, Ingredient['tone']] = !fates
+    ? [inspection ? ', not usable' : '', inspection ? 'warning' : 'neutral']
+    : fates.some((fate) => fate !== 'continued')
+      ? [', not continued', fates.includes('other') ? 'bad' : 'warning']
+      : [fates.length > 0 ? ', continued' : ', no chain in common', 'neutral'];
+  const described = describeInput('inputs', input, labelOf(input), { role: `earlier report${answer}`, tone });
+  return { ...described, id: ingredientId('baseline'), kind: 'baseline' };
 }
 
 function describeInputs(member: 'inputs' | 'responses', inputs: Input[], inspection?: Inspection): Ingredient[] {

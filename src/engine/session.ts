@@ -57,6 +57,7 @@ export class Session {
     this.unwatchAll();
     const { inputs, responses = [] } = evidence;
     this.watch([...inputs, ...responses].flatMap((input) => ('path' in input ? input.path : [])));
+    if (evidence.baseline && 'path' in evidence.baseline) this.watch([evidence.baseline.path]);
     for (const input of inputs) {
       const path = 'path' in input ? input.path : input.beside;
       if (path) getOrAdd(this.watchers, `keys in ${dirname(path)}`, () => watchKeysBeside(path, () => this.follow()));

@@ -14,7 +14,7 @@ export function trustIn({ keys = [], authorities = [], headers = [] } = {}) {
 }
 
 /** Each file is a path, `{ text }`, or a value to be read as JSON. */
-export async function inspect(files, { responses, heads, allowGaps, pool, ...trust } = {}) {
+export async function inspect(files, { responses, heads, baseline, allowGaps, pool, ...trust } = {}) {
   const inputOf = (file, index) =>
     typeof file === 'string'
       ? { path: file }
@@ -22,7 +22,13 @@ export async function inspect(files, { responses, heads, allowGaps, pool, ...tru
   const inspector = new Inspector(pool);
   try {
     return await inspector.inspect(
-      { inputs: files.map(inputOf), responses: responses?.map(inputOf), heads, allowGaps },
+      {
+        inputs: files.map(inputOf),
+        responses: responses?.map(inputOf),
+        baseline: baseline && inputOf(baseline),
+        heads,
+        allowGaps,
+      },
       trustIn(trust),
     );
   } finally {

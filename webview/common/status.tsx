@@ -1,4 +1,5 @@
 import type { Fact } from '../../src/protocol';
+import { inChosenZone } from './clock';
 import { Icon } from './icon';
 import { TONE_ICONS, type Look } from './labels';
 
@@ -16,12 +17,12 @@ export function Facts({ facts, layout }: { facts: Fact[]; layout: 'inline' | 'ta
   if (facts.length === 0) return null;
   return (
     <dl class={`facts ${layout}-facts`}>
-      {facts.map(({ label, text, tone }) => (
+      {facts.map(({ label, text, tone, hasTimes }) => (
         <div data-testid="fact" data-tone={tone}>
           <dt>{label}</dt>
           <dd>
             {TONE_ICONS[tone] && <Icon name={TONE_ICONS[tone]} tone={tone} />}
-            <bdi>{text}</bdi>
+            <bdi>{hasTimes ? inChosenZone(text) : text}</bdi>
           </dd>
         </div>
       ))}

@@ -11,6 +11,8 @@ export const NO_FILTERS: Record<Exclude<keyof Query, 'groupBy'>, undefined> = {
   response: undefined,
   marks: undefined,
   range: undefined,
+  where: undefined,
+  sample: undefined,
   rule: undefined,
 };
 

@@ -14,6 +14,7 @@ const ICONS: Record<Ingredient['kind'], string> = {
   text: 'selection',
   responses: 'file-binary',
   head: 'pin',
+  baseline: 'git-compare',
   excerpt: 'fold',
   trust: 'workspace-trusted',
   lost: 'history',

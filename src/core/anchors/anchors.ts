@@ -83,7 +83,8 @@ export function checkAnchors(subject: AnchorSubject, trust: TimeTrust, now: numb
   }
   const witnesses = [...new Set(proofs.map((proof) => proof.provenTime.by))].join(', and by ');
   checks.push(pass('proven_time', `A time by which the receipt existed is proved by ${witnesses}.`, path));
-  return { checks: [...checks, ...postdating(subject, proofs)], provenTime };
+  const sources = proofs.flatMap((proof) => proof.provenTime.sources);
+  return { checks: [...checks, ...postdating(subject, proofs)], provenTime: { ...provenTime, sources } };
 }
 
 /** `status` is unsigned, so it can excuse a missing proof but never one that is there. */

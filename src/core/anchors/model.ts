@@ -24,6 +24,8 @@ export interface ProvenTime {
   time: number;
   /** Completes "proved by …". */
   by: string;
+  /** The fingerprints of the trusted authorities, and the hashes of the blocks, that prove a time for the receipt. */
+  sources: string[];
   /** How much later it may truly have been, in milliseconds. */
   margin?: number;
 }

@@ -58,7 +58,7 @@ function compareBlocks({ blocks }: Attestations, headers: BlockHeader[]): Findin
       wanted: `Supply the header of Bitcoin block ${listOf(heights).replaceAll(', ', ' or ')}.`,
     };
   }
-  const provenTime = { time: earliest.time, by: `Bitcoin block ${earliest.height}` };
+  const provenTime = { time: earliest.time, by: `Bitcoin block ${earliest.height}`, sources: [earliest.hash] };
   return {
     state: 'pass',
     message: 'The OpenTimestamps proof leads from this receipt to a Bitcoin block header that you supplied.',

@@ -42,7 +42,7 @@ export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeT
     const key = bareKeyOf(authority);
     return key && signatureHolds(token.signed, key);
   });
-  if (holder) return checkContent(token) ?? provedBy(holder.subject, token.time);
+  if (holder) return checkContent(token) ?? provedBy(holder.subject, token.time, [holder]);
 
   const pinned = trust.authorities.map(certificateOf).filter((certificate) => certificate !== undefined);
   const carried = token.certificates.map(readCertificate).filter((certificate) => certificate !== undefined);
@@ -61,11 +61,15 @@ function checkContent({ coversContent }: Token): Finding | undefined {
   return coversContent ? undefined : coversContent === false ? FORGED : UNSUPPORTED;
 }
 
-function provedBy(authority: string, time: number): Finding {
+function provedBy(authority: string, time: number, pins: { fingerprint: string }[]): Finding {
+  const sources = pins.map(({ fingerprint }) => fingerprint);
   return {
     state: 'pass',
     message: 'The RFC 3161 token commits to this receipt, and a trusted authority signed it.',
-    proof: { provenTime: { time, by: `the timestamp authority ${cite(authority)}` }, tolerance: CLOCK_TOLERANCE },
+    proof: {
+      provenTime: { time, by: `the timestamp authority ${cite(authority)}`, sources },
+      tolerance: CLOCK_TOLERANCE,
+    },
   };
 }
 
@@ -73,7 +77,10 @@ function judgeSigners({ time }: Token, signers: Certificate[], carried: Certific
   const valid = signers.filter((signer) => isValidAt(signer, time));
   if (!valid[0]) return OUT_OF_VALIDITY;
   const trusted = valid.find((signer) => isTrusted(signer, carried, pinned, time));
-  if (trusted) return provedBy(trusted.title, time);
+  if (trusted) {
+    const pins = pinned.filter((pin) => isTrusted(trusted, carried, [pin], time));
+    return provedBy(trusted.title, time, pins);
+  }
   // Anyone can put any name in a certificate, so the fingerprint goes with it.
   const { subject, fingerprint } = valid[0];
   return {

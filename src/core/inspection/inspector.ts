@@ -5,6 +5,7 @@ import { classify, type Classification, type ClassifiedFile } from '../intake/cl
 import { collectInputs, type Collected, type Request } from '../intake/collectInputs';
 import { Opener } from '../intake/inputs';
 import { listRecords, type ListedRecords, type SkippedText } from '../intake/listRecords';
+import { openBaseline } from '../intake/readBaseline';
 import { rereadReceipt } from '../intake/reread';
 import { checkUnchanged } from '../intake/unchanged';
 import type { PublicKey } from '../keys/key';
@@ -17,6 +18,7 @@ import { Pace } from '../pace';
 import type { Coverage } from '../responses/coverage';
 import type { Source } from '../sources/source';
 import { TRACE_SOURCES } from '../traces';
+import { checkContinuity, type Continuity } from '../verify/continuity';
 import { toEntries } from '../verify/entries';
 import { noteIdleTrust, notePartialDirectories } from '../verify/expectedSigners';
 import { judge, type Judgement } from '../verify/judge';
@@ -58,6 +60,8 @@ export interface Inspection extends Judgement {
   policies: PolicyShelf;
   trust: Trust;
   isExcerpt: boolean;
+  /** Present where an earlier report was given, and could be read. */
+  continuity?: Continuity;
   signaturesChecked: number;
 }
 
@@ -83,6 +87,7 @@ export class Inspector {
     const { heads = [], allowGaps = false } = request;
     const pace = new Pace(watching.signal);
     const collected = await this.collect(request, pace, watching);
+    const { baseline, unusable } = await openBaseline(request.baseline, this.opener, pace);
     const { keyring, signaturesChecked } = await this.readRecords(collected, trust, pace, watching);
     const { roles, matches } = await this.giveRoles(collected, keyring, watching);
     const failures = [...collected.failures, ...describeProblems(roles)];
@@ -94,9 +99,10 @@ export class Inspector {
     if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
     const files = evidence.map(({ file }) => file);
     const judgement = await judge(
-      { files, records, disclosures, keyring, heads, allowGaps, reread: rereadReceipt },
+      { files, records, disclosures, keyring, heads, baseline, allowGaps, reread: rereadReceipt },
       pace,
     );
+    const continuity = baseline && checkContinuity(baseline, judgement, allowGaps);
     const coverage = cover(judgement.entries, roles, collected, matches, Boolean(request.responses?.length));
 
     const isEmpty = records.length + facts.length + disclosures.length === 0;
@@ -106,6 +112,7 @@ export class Inspector {
       ...(await checkUnchanged(collected.all, pace)),
       ...(isEmpty && failures.length === 0 ? [describeEmptiness(roles)] : []),
       ...judgement.checks,
+      ...(continuity?.checks ?? unusable),
       ...notePartialDirectories([...keyring.files, ...roles]),
       ...noteIdleTrust(judgement, keyring),
       ...checkResponses(coverage),
@@ -134,6 +141,7 @@ export class Inspector {
       policies: findPolicies(request, policyFiles, judgement.entries.concat(companionEntries)),
       trust,
       isExcerpt: allowGaps,
+      continuity,
       signaturesChecked,
     };
   }

@@ -22,6 +22,8 @@ export interface Request extends PolicySearch {
   pasted?: string;
   /** Expected chain heads. */
   heads?: string[];
+  /** An earlier JSON report, which the evidence should continue. */
+  baseline?: Input;
   /** The user called the evidence an excerpt. */
   allowGaps?: boolean;
 }

@@ -82,6 +82,8 @@ export interface Activity<Origin> {
   step?: number;
   /** Calls only. */
   outcome?: Outcome;
+  /** The person whom the exports name as having approved or rejected it. */
+  approver?: string;
   /** An event that ended its run or stream against its will. */
   isStop?: boolean;
   /** An event that shows that calls or decisions may be missing from the exports. */

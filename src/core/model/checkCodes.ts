@@ -41,6 +41,12 @@ export const CHECK_CODES = {
   pack_contents: { title: 'Pack contents', advice: ASK_FOR_EXPORT },
   merkle_root: { title: 'Merkle root', advice: ASK_FOR_EXPORT },
   expected_head: { title: 'Expected head', advice: 'Ask the issuer for the rest of the chain.' },
+  baseline: {
+    title: 'Earlier report',
+    advice: 'Ask the issuer for the receipts that lead on from the earlier report.',
+  },
+  baseline_change: { title: 'Since the earlier report', advice: 'Ask the issuer to account for each change.' },
+  baseline_file: { title: 'Earlier report', advice: 'Choose a report that was exported as JSON.' },
   disclosure: { title: 'Disclosure', advice: 'Do not rely on the disclosed value. Ask for the disclosure again.' },
   responses: { title: 'Responses', advice: 'Ask for the missing responses as the tool returned them.' },
 } as const;

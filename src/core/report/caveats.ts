@@ -1,15 +1,18 @@
 // What a verdict leaves open, to be said where the verdict is shown.
+import { endsOf } from '../audit/chainEnds';
 import type { Inspection } from '../inspection/inspector';
 import { linesIn } from '../intake/listRecords';
 import { signatureHolds, type Entry } from '../model/evidence';
 import { signedResultDigest } from '../responses/coverage';
 import { formatCount, plural } from '../text/visible';
+import { describeDiscontinuity } from './discontinuity';
 
 const count = (n: number, noun: string, one: string, many: string): string =>
   `${plural(n, noun)} ${n === 1 ? one : many}`;
 
 /** What is missing or went unchecked. These sentences follow the verdict in the headline. */
-export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, receipts: readonly Entry[]): string[] {
+export function describeAbsences(inspection: Inspection, receipts: readonly Entry[]): string[] {
+  const { holes, coverage, isExcerpt } = inspection;
   const absent = holes.reduce((sum, { missing = 1 }) => sum + missing, 0);
   const atLeast = holes.every(({ missing }) => missing !== undefined) ? '' : 'at least ';
   const unrecorded = receipts.filter(signatureHolds).reduce((sum, { summary }) => sum + (summary?.unrecorded ?? 0), 0);
@@ -25,6 +28,7 @@ export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, rec
     holes.length > 0 &&
       `${isExcerpt ? 'This excerpt has' : holes.length === 1 ? 'There is' : 'There are'} ${plural(holes.length, 'hole')}, with ${atLeast}${plural(absent, 'receipt')} missing.`,
     unrecorded > 0 && `The receipts say that ${plural(unrecorded, 'call')} went unrecorded.`,
+    ...describeDiscontinuity(inspection),
     lost > 0 && `${count(lost, 'response', 'is', 'are')} missing or altered.`,
     partial > 0 && `${count(partial, 'response', 'matches', 'match')} only in part.`,
     !coverage.tally && unchecked.length > 0 && `${unchecked.join(' and ')} went unchecked.`,
@@ -32,24 +36,15 @@ export function describeAbsences({ holes, coverage, isExcerpt }: Inspection, rec
 }
 
 /** What the evidence does not prove, even where every check holds. */
-export function describeLimits({
-  chains,
-  checks,
-  skipped,
-  companions,
-  activities,
-  entries,
-  coverage,
-}: Inspection): string[] {
-  const pinned = new Set(
-    checks.flatMap(({ code, state, origin }) => (code === 'expected_head' && state === 'pass' ? origin?.hash : [])),
-  );
+export function describeLimits(inspection: Inspection): string[] {
+  const { chains, skipped, companions, activities, entries, coverage } = inspection;
+  const ends = chains.map(endsOf(inspection));
   const ofChains = (n: number, one: string, many: string): string =>
     chains.length === 1
       ? `The chain ${one}`
       : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
-  const late = chains.filter(({ startsLate }) => startsLate).length;
-  const open = chains.filter(({ last, isEndProved }) => !isEndProved && !pinned.has(last.hash)).length;
+  const late = ends.filter(({ start }) => !start).length;
+  const open = ends.filter(({ end }) => !end).length;
   const ended = chains.filter(({ isEndProved }) => isEndProved).length;
   const unlinked = entries.filter(
     ({ summary, copyOf }) =>

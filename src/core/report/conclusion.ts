@@ -19,7 +19,7 @@ const are = ({ words, isOne }: Subject): string => `${words} ${isOne ? 'is' : 'a
 
 /** The verdict in a sentence, and what to do next. `receipts` leaves out copies. */
 export function conclude(inspection: Inspection, receipts: readonly Entry[], keys: number): Conclusion {
-  const { verdict, sealers, coverage, holes } = inspection;
+  const { verdict, sealers, coverage } = inspection;
   const deciding = receipts.filter((entry) => entry.verdict === verdict);
   const isEvery = deciding.length === receipts.length;
   const all = {
@@ -47,7 +47,7 @@ export function conclude(inspection: Inspection, receipts: readonly Entry[], key
     return {
       headline: `Something is missing. ${are({ ...whole, words: `${whole.words} here` })} ${trusted}`,
       advice: problem && adviceFor(problem),
-      suggested: holes.some(({ check }) => check.state === 'missing') ? ['addFiles'] : ['addResponses'],
+      suggested: problem?.code === 'responses' ? ['addResponses'] : ['addFiles'],
     };
   }
   if (verdict === 'self-consistent') {

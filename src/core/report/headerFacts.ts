@@ -39,7 +39,12 @@ export function factsOf(inspection: Inspection, signers: readonly SignerSummary[
   }
   const second = (time: number): string => formatTime(Math.floor(time / 1000) * 1000);
   if (from <= to)
-    facts.push({ label: 'Claimed time', text: [...new Set([second(from), second(to)])].join(' to '), tone: 'neutral' });
+    facts.push({
+      label: 'Claimed time',
+      text: [...new Set([second(from), second(to)])].join(' to '),
+      tone: 'neutral',
+      hasTimes: true,
+    });
   const signed = entries.filter(({ summary, copyOf }) => summary?.signing === 'signed' && !copyOf);
   if (signed.length > 0) {
     const proved = signed.filter(({ summary }) => summary?.provenTime).length;

@@ -1,4 +1,4 @@
-import { checksOf, type Entry, type FileCheck } from '../model/evidence';
+import { checksOf, type Entry, type EvidenceFile, type FileCheck } from '../model/evidence';
 import type { Inspection } from '../inspection/inspector';
 import { toPointer } from '../json/value';
 import { responseResultOf } from '../responses/coverage';
@@ -6,6 +6,8 @@ import { HIDDEN } from '../text/visible';
 import { unicodeEscape } from '../json/canonical';
 import { formatTime } from '../time';
 import { adviceFor, VERDICTS } from '../model/verdict';
+import { buildItems, type Item } from '../timeline/items';
+import { auditJson, callsOfReceipts } from './auditJson';
 import type { Synopsis } from './summary';
 
 /** Hidden characters are escaped, so that printing it cannot restyle a terminal. It parses to the same values. */
@@ -36,20 +38,28 @@ export function timeJson(time: number | undefined): string | null {
 }
 
 /** docs/command-line.md describes these members. */
-export function verifyJson(inspection: Inspection, summary: Synopsis, extra: object = {}): Generator<string> {
+export function verifyJson(
+  inspection: Inspection,
+  summary: Synopsis,
+  items: readonly Item[] = buildItems(inspection),
+  report?: object,
+): Generator<string> {
+  // A report is passed on, so it says nothing of where the files lie on this machine.
+  const nameOf: FileNamer = report ? ({ label }) => label : ({ source }) => source.name;
+  const callOf = callsOfReceipts(items);
   const { verdict, entries, checks, coverage } = inspection;
   const { tally } = coverage;
   const head = {
-    ...extra,
+    ...report,
     verdict,
     summary: summary.headline,
     counts: Object.fromEntries(
       VERDICTS.map((name) => [name, summary.counts.find(({ value }) => value === name)?.count ?? 0]),
     ),
     limits: summary.limits,
-    checks: checks.map(checkJson),
+    checks: checks.map((check) => checkJson(check, nameOf)),
     signers: summary.signers,
-    chains: summary.chains,
+    ...auditJson(inspection, items, summary.chains),
     holes: inspection.holes.map(({ next, missing, check }) => ({
       before: next.id,
       missing: missing ?? null,
@@ -58,26 +68,30 @@ export function verifyJson(inspection: Inspection, summary: Synopsis, extra: obj
     files: inspection.roles.map(({ label, role }) => ({ file: label, role })),
     responses: tally && { matched: tally.matched, missing: tally.missing, unclaimed: coverage.unclaimed.length },
   };
-  return withList(head, 'receipts', entries, (entry) => receiptJson(entry, inspection));
+  return withList(head, 'receipts', entries, (entry) => ({
+    ...callOf(entry),
+    ...receiptJson(entry, inspection, nameOf),
+  }));
 }
 
-function receiptJson(entry: Entry, { coverage }: Inspection): object {
+type FileNamer = (file: EvidenceFile) => string;
+
+function receiptJson(entry: Entry, { coverage }: Inspection, nameOf: FileNamer): object {
   const { verdict, summary, file, ordinal } = entry;
   return {
-    id: entry.id,
     isCopy: entry.copyOf && true,
     verdict,
-    file: file.source.name,
+    file: nameOf(file),
     record: ordinal + 1,
     tool: summary?.call.role === 'other' ? null : (summary?.call.title ?? null),
     claimedTime: timeJson(summary?.issuedAt),
     provenTime: timeJson(summary?.provenTime?.time),
     response: responseResultOf(entry, coverage),
-    checks: checksOf(entry).map(checkJson),
+    checks: checksOf(entry).map((check) => checkJson(check, nameOf)),
   };
 }
 
-function checkJson(check: FileCheck): object {
+function checkJson(check: FileCheck, nameOf: FileNamer): object {
   const { code, state, message, at, origin } = check;
   if (state === 'pass') return { code, state, message };
   return {
@@ -85,7 +99,7 @@ function checkJson(check: FileCheck): object {
     state,
     message,
     advice: adviceFor(check),
-    file: origin?.file.source.name,
+    file: origin && nameOf(origin.file),
     at: Array.isArray(at) ? toPointer(at) : undefined,
   };
 }

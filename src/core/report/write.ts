@@ -1,46 +1,70 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { sourceOf } from '../intake/inputs';
+import { extname } from 'node:path';
+import { excerptOf, receiptsBehind } from '../audit/excerpt';
 import type { Inspection } from '../inspection/inspector';
 import { isOwnReport } from '../intake/quickTests';
 import { InputError } from '../limits';
 import { Pace } from '../pace';
-import { causeOf } from '../sources/source';
-import { visible } from '../text/visible';
+import { readRange } from '../sources/source';
+import { cite } from '../text/visible';
+import { buildItems, type Item } from '../timeline/items';
 import { htmlReport } from './html';
 import { verifyJson } from './json';
 import { provenanceOf } from './provenance';
+import { saveFile } from './saveFile';
 import { summarise } from './summary';
 
-/** Writes JSON if the path ends in `.json`, and otherwise HTML. It replaces an earlier report, and no other file. */
-export async function writeReport(
-  inspection: Inspection,
-  path: string,
-  trustedBecause: string,
-  signal?: AbortSignal,
-): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  try {
-    const existing = existsSync(path) ? sourceOf({ path }) : undefined;
-    if (existing?.size && !isOwnReport(existing)) throw new InputError('a file that is not a report is there already');
+export interface Writing {
+  /** The timeline's rows, where they have been built already. */
+  items?: readonly Item[];
+  /** For the times in HTML and CSV. */
+  zone?: string;
+  signal?: AbortSignal;
+}
+
+const KINDS = new Map(Object.entries({ '': 'html', '.html': 'html', '.htm': 'html', '.json': 'json', '.csv': 'csv' }));
+
+/** Throws an InputError for an ending that would promise another kind of file. */
+export function reportKindOf(path: string): string {
+  const kind = KINDS.get(extname(path).toLowerCase());
+  if (kind) return kind;
+  const advice = /\.pdf$/i.test(path) ? ' For a PDF, print the HTML report from a browser.' : '';
+  throw new InputError(`A report’s name ends in .html, .json or .csv, not in ${cite(extname(path))}.${advice}`);
+}
+
+/** It replaces an earlier report, and no other file. */
+export async function writeReport(inspection: Inspection, path: string, trustedBecause: string, how: Writing = {}) {
+  const kind = reportKindOf(path);
+  const { items = buildItems(inspection), zone, signal } = how;
+  if (kind === 'csv') return writeCsv(inspection, items, path, how);
+  const content = async () => {
     const summary = summarise(inspection);
-    const { tool, ...provenance } = await provenanceOf(inspection, trustedBecause, new Pace(signal));
-    const pieces = /\.json$/i.test(path)
-      ? verifyJson(inspection, summary, {
-          report: tool,
-          ...provenance,
-          unclaimedFiles: inspection.coverage.unclaimed.map(({ label }) => label),
-        })
-      : htmlReport(inspection, summary, { tool, ...provenance });
-    await pipeline(inChunks(pieces), createWriteStream(temporary, { flags: 'wx' }), { signal });
-    renameSync(temporary, path);
-  } catch (error) {
-    if (existsSync(temporary)) rmSync(temporary);
-    throw new InputError(
-      `The report cannot be written to ${visible(path)}: ${causeOf(error).replace('it does not exist', 'its folder does not exist')}.`,
-    );
-  }
+    const provenance = await provenanceOf(inspection, trustedBecause, new Pace(signal));
+    if (kind === 'html') return inChunks(htmlReport({ inspection, items, summary, provenance, zone }));
+    const { tool, ...rest } = provenance;
+    const unclaimedFiles = inspection.coverage.unclaimed.map(({ label }) => label);
+    return inChunks(verifyJson(inspection, summary, items, { report: tool, ...rest, unclaimedFiles }));
+  };
+  return saveFile(path, { what: 'report', mayReplace: isOwnReport, content, signal });
+}
+
+export async function writeCsv(inspection: Inspection, items: readonly Item[], path: string, how: Writing) {
+  const { CSV_HEADER, csvOf } = await import('../audit/csv');
+  const header = Buffer.from(CSV_HEADER);
+  return saveFile(path, {
+    what: 'list of calls',
+    mayReplace: (existing) => readRange(existing, 0, header.length).equals(header),
+    content: () => csvOf(items, inspection, how.zone),
+    signal: how.signal,
+  });
+}
+
+/** Returns how many receipts it holds. It replaces no file, since an earlier excerpt is evidence like any other. */
+export async function writeExcerpt(items: readonly Item[], path: string, signal?: AbortSignal): Promise<number> {
+  const receipts = receiptsBehind(items);
+  if (receipts.length === 0)
+    throw new InputError('These rows have no signed receipts, so there is no excerpt to save.');
+  await saveFile(path, { what: 'excerpt', content: () => excerptOf(receipts, /\.json$/i.test(path)), signal });
+  return receipts.length;
 }
 
 /** A write for each of a million small pieces would take longer than making them. */

@@ -5,6 +5,8 @@ import { plural } from '../text/visible';
 import type { Hole } from '../verify/holes';
 import type { Item } from './items';
 
+export const holeRowOf = (next: Entry): string => `b${next.id}`;
+
 export function chainRowsBefore({ entries, agent, run }: Item, holeBefore: ReadonlyMap<Entry, Hole>): Item[] {
   return entries.flatMap((entry) => {
     const hole = holeBefore.get(entry);
@@ -16,7 +18,7 @@ export function chainRowsBefore({ entries, agent, run }: Item, holeBefore: Reado
         ? `${plural(hole.missing, 'receipt')} missing`
         : 'Receipts missing';
     return {
-      id: `b${entry.id}`,
+      id: holeRowOf(entry),
       kind: hole ? 'hole' : 'break',
       title,
       entries: [entry],

@@ -119,11 +119,11 @@ function factsOf({ signer, summary }: Entry): Fact[] {
     facts.push({ label: 'Thumbprint', text: signer.key.thumbprint, tone: 'neutral' });
   }
   if (summary?.issuedAt !== undefined)
-    facts.push({ label: 'Claimed time', text: formatTime(summary.issuedAt), tone: 'neutral' });
+    facts.push({ label: 'Claimed time', text: formatTime(summary.issuedAt), tone: 'neutral', hasTimes: true });
   if (summary?.signing === 'signed') {
     const proof = summary.provenTime;
     const text = proof ? `No later than ${formatTime(proof.time)}, proved by ${proof.by}` : 'Not proved';
-    facts.push({ label: 'Proven time', text, tone: 'neutral' });
+    facts.push({ label: 'Proven time', text, tone: 'neutral', hasTimes: true });
   }
   return facts;
 }

@@ -12,7 +12,7 @@ export const TONES: Record<Verdict, Tone> = {
   verified: 'good',
 };
 
-const STATES: CheckState[] = ['fail', 'unchecked', 'missing', 'note', 'pass'];
+export const STATES: CheckState[] = ['fail', 'unchecked', 'missing', 'note', 'pass'];
 
 export function placeOf({ file, start, end, offset }: Origin, at: Check['at'] = offset): Place {
   return { file: file.index, start, end, at };

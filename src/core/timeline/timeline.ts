@@ -3,12 +3,13 @@ import { getOrAdd, groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import { formatCount, plural, visible } from '../text/visible';
 import { VERDICTS } from '../model/verdict';
-import { filterItems, isRefusal } from './filter';
+import { isRefusal } from './filter';
 import { buildItems, type Item } from './items';
 import { pendingIdOf } from './pending';
 import { Ration } from './ration';
 import { hasBodies } from './rowContent';
 import { NAME_LENGTH, rowOf } from './rows';
+import { selectRows } from './selectRows';
 import type { Facet, Overview, Page, Query, Row, Strip } from './view';
 
 type Line = Item | (Row & { kind: 'group' });
@@ -120,7 +121,7 @@ export class Timeline {
     if (same && !(readsOn && same.ration.putOff > 0)) return same;
     const ration = same?.ration ?? new Ration();
     ration.renew(same ? READING_MS.later : READING_MS.first);
-    const items = filterItems(this.items, query, ration);
+    const items = selectRows(this.items, query, this.inspection, ration);
     return (this.last = { key, ration, lines: query.groupBy ? grouped(items, query.groupBy) : items });
   }
 }

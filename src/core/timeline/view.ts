@@ -5,6 +5,7 @@ import type { Progress } from '../inspection/progress';
 import type { PolicyDetail, RuleFilter } from '../policies/policyViews';
 import type { Field, Marks } from '../text/marked';
 import type { CheckState, Verdict } from '../model/verdict';
+import type { AuditFilters } from './narrowing';
 
 /** Only `good` is green. */
 export type Tone = 'good' | 'bad' | 'warning' | 'neutral';
@@ -39,7 +40,7 @@ export interface Row {
   response?: ResponseState;
 }
 
-export interface Query {
+export interface Query extends AuditFilters {
   search?: string;
   deniedOnly?: boolean;
   outcome?: Outcome;
@@ -93,6 +94,9 @@ export type Action =
   | 'expectHead'
   | 'allowGaps'
   | 'exportReport'
+  | 'exportCsv'
+  | 'saveExcerpt'
+  | 'compareReport'
   | 'verifyAgain'
   | 'cancel'
   | 'openAsText';
@@ -100,6 +104,8 @@ export type Action =
 export interface Fact {
   label: string;
   text: string;
+  /** The text gives times in UTC, which a view may show in another zone. */
+  hasTimes?: boolean;
   tone: Tone;
 }
 
@@ -141,7 +147,7 @@ export interface Strip {
 /** One of the things that a timeline is made of. */
 export interface Ingredient {
   id: string;
-  kind: 'file' | 'folder' | 'text' | 'responses' | 'head' | 'excerpt' | 'trust' | 'lost';
+  kind: 'file' | 'folder' | 'text' | 'responses' | 'head' | 'baseline' | 'excerpt' | 'trust' | 'lost';
   label: string;
   /** The whole path or hash, or what the choice means. */
   hint: string;

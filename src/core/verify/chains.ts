@@ -16,7 +16,7 @@ export interface Chain {
   /** Its first receipt links to one that is not here. */
   startsLate: boolean;
   /** The unbroken runs, oldest first. A hole, or a damaged receipt, lies between each two. */
-  stretches: { first: LinkedRecord; last: LinkedRecord }[];
+  stretches: { first: LinkedRecord; last: LinkedRecord; records: LinkedRecord[] }[];
 }
 
 export interface ChainFindings {
@@ -103,7 +103,11 @@ function* checkForks(nodes: readonly ChainNode[], rules: ChainRules): Generator<
 }
 
 function describeChain(joined: readonly Stretch[]): Chain {
-  const stretches = joined.map(({ first, last }) => ({ first: first.record, last: last.record }));
+  const stretches = joined.map(({ first, last, nodes }) => ({
+    first: first.record,
+    last: last.record,
+    records: nodes.map(({ record }) => record),
+  }));
   const [first, last] = [stretches[0]?.first, stretches.at(-1)?.last] as [LinkedRecord, LinkedRecord];
   return {
     format: first.summary.format,

@@ -1,7 +1,7 @@
 // What it means that a stretch of a chain starts from a receipt that is not here.
 import { nameOf, type EvidenceFile, type EvidenceRecord, type LinkedRecord } from '../model/evidence';
 import type { ChainRules } from '../model/receiptFormat';
-import { fail, missing, note, unchecked, type Check } from '../model/verdict';
+import { fail, missing, note, pass, unchecked, type Check } from '../model/verdict';
 import { canContradict, isAuthentic, isObscured } from '../model/witnesses';
 import { formatCount, plural } from '../text/visible';
 import { dangles, type Stretch } from './chainLinks';
@@ -22,6 +22,8 @@ export interface HoleSetting {
   damagedFiles: ReadonlySet<EvidenceFile>;
   /** The user called the evidence an excerpt. */
   allowGaps: boolean;
+  /** The heads in an earlier report. */
+  knownHeads: ReadonlySet<string>;
 }
 
 interface Start {
@@ -50,6 +52,8 @@ export function* judgeStarts(stretches: readonly Stretch[], rules: ChainRules, s
     const isOldest = index === 0 && !hasStart && from < (stretches[1]?.from ?? Infinity);
     const inLog = first.copies.flatMap((copy) => earlierIn.get(logOf(copy))?.slice(-RECENT) ?? []);
     if (!dangles(first) || first.record.signer?.standing === 'invalid') yield { stretch };
+    else if (setting.knownHeads.has(first.link.previous ?? '') && (isOldest || (!hasId && inLog.length === 0)))
+      yield { stretch, check: pass('chain', 'It links to a head in the earlier report.') };
     else if (isOldest) {
       const message = 'Its predecessor was not supplied, so the chain is checked from here on.';
       yield { stretch, check: note('chain', message, first.link.at) };

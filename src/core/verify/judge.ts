@@ -9,6 +9,7 @@ import {
   type FileCheck,
   type Origin,
 } from '../model/evidence';
+import type { Baseline } from '../model/baseline';
 import type { Disclosure } from '../model/receipt';
 import type { Reread } from '../model/receiptFormat';
 import { note, type Check } from '../model/verdict';
@@ -22,6 +23,7 @@ import { followKeys } from './followKeys';
 import { checkByFormat, setFramingApart } from './formatChecks';
 import { mayBeAnyReceipt, type Hole } from './holes';
 import { checkKeyStatus, type Times } from './keyStatus';
+import { headsOf } from './knownChains';
 import { allowForRotation } from './rotation';
 import { judgeSigners, type Signer } from './signer';
 
@@ -32,6 +34,7 @@ export interface Case {
   disclosures: { disclosure: Disclosure; origin: Origin }[];
   keyring: Keyring;
   heads: readonly string[];
+  baseline?: Baseline;
   allowGaps: boolean;
   reread: Reread;
 }
@@ -66,11 +69,14 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const records = allowForRotation(followKeys(signed, { keyring, reread, withSigner }));
   await pace.rest();
   const damagedFiles = new Set(records.filter(mayBeAnyReceipt).map(({ file }) => file));
+  const knownHeads = new Set(evidence.baseline?.chains.flatMap(headsOf));
   const formats = [...groupBy(records, ({ summary }) => summary?.format)].map(([id, own]) => ({
     ...formatNamed(id),
     own,
   }));
-  const walks = formats.map(({ own, chains }) => walkChains(own, chains, { all: records, damagedFiles, allowGaps }));
+  const walks = formats.map(({ own, chains }) =>
+    walkChains(own, chains, { all: records, damagedFiles, allowGaps, knownHeads }),
+  );
   await pace.rest();
   const chains = walks.flatMap((walk) => walk.chains);
   const containers = judgeContainers(files, records, { keyring, revoked, reread });

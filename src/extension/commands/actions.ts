@@ -1,18 +1,15 @@
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Action, Input } from '../../protocol';
-import { inform, reportingErrors, withProgress } from '../feedback';
 import { inert } from '../inert';
 import { browse, folderOf, isFolder, nameOf } from '../inputs';
 import type { Services } from '../services';
 import type { Session } from '../session';
-import type { Timeline } from '../views/timeline';
 import { askForHash, pickResponses } from './pickers';
-import { includesSample } from './sample';
 import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './trust';
+import { compareWithReport, exportCsv, exportReport, saveExcerpt, type Viewed } from './workPapers';
 
 /** Carries out what a button in a view, or the command of the same name, asks for. */
-export async function perform(services: Services, action: Action, timeline?: Pick<Timeline, 'session'>): Promise<void> {
+export async function perform(services: Services, action: Action, timeline?: Viewed): Promise<void> {
   const session = timeline?.session;
   const near = folderOf(session?.evidence.inputs ?? []);
   if (action === 'trustKeys') return trustFromFile(services, 'keys', near, session);
@@ -38,7 +35,13 @@ export async function perform(services: Services, action: Action, timeline?: Pic
     case 'allowGaps':
       return session.add({ allowGaps: true });
     case 'exportReport':
-      return exportReport(services, session);
+      return exportReport(services, timeline);
+    case 'exportCsv':
+      return exportCsv(services, timeline);
+    case 'saveExcerpt':
+      return saveExcerpt(services, timeline);
+    case 'compareReport':
+      return compareWithReport(timeline);
     case 'verifyAgain':
       return session.verifyAgain();
     case 'cancel':
@@ -56,28 +59,6 @@ async function expectHead(session: Session): Promise<void> {
     'The hash of the chain’s last receipt, from a source other than this evidence. It exposes a cut tail.',
   );
   if (head) await session.add({ heads: [head] });
-}
-
-async function exportReport(services: Services, session: Session): Promise<void> {
-  const { inputs } = session.evidence;
-  // The sample lies in the extension's own folder, which an update replaces.
-  const folder = folderOf(includesSample(services, inputs) ? [] : inputs) ?? vscode.Uri.file(homedir());
-  const target = await vscode.window.showSaveDialog({
-    title: 'Export Report',
-    defaultUri: vscode.Uri.joinPath(folder, 'receipt-report.html'),
-    filters: { 'HTML or JSON': ['html', 'json'] },
-  });
-  if (!target) return;
-  if (target.scheme !== 'file') throw new Error('Save the report on the machine that holds the evidence.');
-  const path = target.fsPath;
-  await withProgress('Writing the report', (options) =>
-    services.engine.call('report', { session: session.id, path }, options),
-  );
-  // A local browser cannot open a remote file.
-  const choices = vscode.env.remoteName ? [] : ['Open'];
-  void reportingErrors(async () => {
-    if (await inform(`Saved the report as ${nameOf({ path })}.`, ...choices)) await vscode.env.openExternal(target);
-  });
 }
 
 async function openAsText({ documents }: Services, { evidence: { inputs, pasted } }: Session): Promise<void> {

@@ -22,6 +22,9 @@ const ACTIONS: Action[] = [
   'expectHead',
   'allowGaps',
   'exportReport',
+  'exportCsv',
+  'saveExcerpt',
+  'compareReport',
   'verifyAgain',
   'openAsText',
 ];

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Handlers } from '../../peer';
-import type { Action, Evidence, HostApi, Overview, Place, Query } from '../../protocol';
+import type { Action, Evidence, HostApi, Overview, Place, Query, Viewing } from '../../protocol';
 import { followEditors } from '../editedInputs';
 import type { Engine } from '../engine';
 import { reportingErrors } from '../feedback';
@@ -22,6 +22,7 @@ export interface TimelineHost {
 /** Relays between one page and one session, which lasts as long as the panel. */
 export class Timeline {
   readonly session: Session;
+  viewing?: Viewing;
   selectedRow?: string;
   private readonly page: Page;
   private wantedRow?: string;
@@ -84,6 +85,8 @@ export class Timeline {
         session.isLive ? call('rows', inSession(request), options) : { total: 0, start: 0, rows: [] },
       detail: (request, options) => (session.isLive ? call('detail', inSession(request), options) : undefined),
       locate: (request, options) => (session.isLive ? call('locate', inSession(request), options) : undefined),
+      audit: (_, options) => (session.isLive ? call('audit', inSession({}), options) : undefined),
+      viewing: (viewing) => void (this.viewing = viewing),
       act: ({ action }) => reportingErrors(() => host.perform(action, this)),
       removeIngredient: ({ id }) => reportingErrors(() => host.remove(this, id)),
       reveal: ({ place }) => reportingErrors(() => this.revealSource(place)),

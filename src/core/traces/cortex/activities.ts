@@ -83,6 +83,7 @@ function toActivity<Origin>(
     outcome,
     isStop,
     isPartial: entry.isPartial,
+    approver: entry.approver,
     basis,
     reason,
     flag,

@@ -26,6 +26,7 @@ export function callEntry(key: string, call: JoinedCall, run?: JoinedRun): Activ
     duration: elapsed >= 0 ? elapsed : audit?.elapsed,
     step: call.step,
     outcome: reading.outcome,
+    approver: call.hold?.decision?.by,
     // Scans alone leave out every call that the host denied.
     isPartial: call.source.kind === 'scan' && !span,
     basis: reading.basis,

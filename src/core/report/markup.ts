@@ -1,0 +1,48 @@
+import { visible } from '../text/visible';
+
+/** Text that is already HTML. Anything else that enters a page is escaped. */
+class Markup {
+  constructor(readonly text: string) {}
+}
+
+export type Content = string | number | Markup | false | undefined | Content[];
+
+export function render(content: Content): string {
+  if (content instanceof Markup) return content.text;
+  if (Array.isArray(content)) return content.map(render).join('');
+  if (content === undefined || content === false) return '';
+  return visible(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+const INLINE = /^(t[dh]|span|code|b|i|bdi|time)$/;
+
+/** A string in place of the attributes is the class. */
+export function tag(name: string, content: Content, attributes: string | Record<string, string | undefined> = {}) {
+  const written = Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)
+    .map(([attribute, value]) => (value ? ` ${attribute}="${render(value)}"` : ''))
+    .join('');
+  return new Markup(`<${name}${written}>${render(content)}</${name}>${INLINE.test(name) ? '' : '\n'}`);
+}
+
+export const tags = (name: string, contents: readonly Content[]): Content => contents.map((item) => tag(name, item));
+
+export interface PrintedTable {
+  title?: string;
+  columns: { title: string; isNumeric?: boolean }[];
+  rows: Content[][];
+  total?: Content[];
+}
+
+export function table({ title, columns, rows, total }: PrintedTable): Content {
+  const line = (name: string, cells: Content[]) =>
+    tag(
+      'tr',
+      cells.map((cell, at) => tag(name, cell, columns[at]?.isNumeric ? 'numeric' : '')),
+    );
+  const titles = columns.map((column) => column.title);
+  return tag('table', [
+    title && tag('caption', title),
+    tag('thead', line('th', titles)),
+    tag('tbody', [rows.map((cells) => line('td', cells)), total && rows.length > 1 && line('th', total)]),
+  ]);
+}

@@ -1,0 +1,31 @@
+import { auditOf } from '../core/audit/audit';
+import { writeCsv, writeExcerpt, writeReport } from '../core/report/write';
+import { selectRows } from '../core/timeline/selectRows';
+import type { Handlers } from '../peer';
+import type { AuditEngineApi, Query } from '../protocol';
+import type { Session } from './session';
+
+/** The overview and the work papers of an open timeline. A paper waits for the checks that are under way. */
+export function auditingHandlers(sessionOf: (id: number) => Session): Handlers<AuditEngineApi> {
+  const shownIn = async (session: number, query: Query) => {
+    const { items, inspection } = await sessionOf(session).finished();
+    return { inspection, shown: selectRows(items, query, inspection) };
+  };
+  return {
+    audit({ session }) {
+      const { timeline } = sessionOf(session);
+      return timeline && auditOf(timeline.inspection, timeline.items);
+    },
+    async report({ session, path, zone }, { signal }) {
+      const { items, inspection } = await sessionOf(session).finished();
+      await writeReport(inspection, path, 'Trusted: the user chose to in the editor', { items, zone, signal });
+    },
+    async csv({ session, path, query, zone }, { signal }) {
+      const { inspection, shown } = await shownIn(session, query);
+      await writeCsv(inspection, shown, path, { zone, signal });
+      return shown.filter(({ kind }) => kind === 'call').length;
+    },
+    excerpt: async ({ session, path, query }, { signal }) =>
+      writeExcerpt((await shownIn(session, query)).shown, path, signal),
+  };
+}
