@@ -42,8 +42,9 @@ export function readActionReceipt(receipt: JsonObject, site: Site): Receipt & { 
       : unlistedMember([...base, stray]);
   const unreadable =
     findAmbiguity(site, action, 'action_record') ??
-    (receipt.version === 1 ? undefined : unknownVersion(receipt.version, [...base, 'version']));
-  const doubt = outside ?? (action.version === 1 ? undefined : unknownVersion(action.version, [...path, 'version']));
+    (integerOf(receipt.version) === 1 ? undefined : unknownVersion(receipt.version, [...base, 'version']));
+  const doubt =
+    outside ?? (integerOf(action.version) === 1 ? undefined : unknownVersion(action.version, [...path, 'version']));
   const [written = '', respelled] = writeWhole(receipt, text, site);
   const identity = sha256Hex(unreadable ? document.text : text);
   const key = hexKeyOf(receipt.signer_key);
@@ -85,7 +86,7 @@ export function readActionReceipt(receipt: JsonObject, site: Site): Receipt & { 
         ? signatureOf(receipt.signature, Buffer.from(identity, 'hex'), key, [...base, 'signature'])
         : undefined,
     // A member beside the action record cannot be why its signature fails.
-    blocker: unreadable ?? (unlisted || action.version !== 1 ? doubt : undefined),
+    blocker: unreadable ?? (unlisted || integerOf(action.version) !== 1 ? doubt : undefined),
     checks,
     signed: action,
     unsigned: omit(receipt, ['action_record']),

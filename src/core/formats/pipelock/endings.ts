@@ -6,13 +6,12 @@ import { fail, missing, note, pass, unchecked, type Check } from '../../model/ve
 import { canContradict, isAuthentic } from '../../model/witnesses';
 import { formatCount } from '../../text/visible';
 import type { ChainNode } from '../../verify/chainLinks';
-import { sessionNamedBy } from './lineage';
+import { isPerRun, sessionNamedBy } from './lineage';
 import type { LogStep } from './recorderLog';
 import { asTail, isSameTail, trailOf, within, type Tail } from './trail';
 
 type Paths = readonly (readonly ChainNode[])[];
 
-const PER_RUN = /\.run\.[0-9a-f]+$/;
 const CLOSED = pass('chain_end', 'It closes its run, and each run has a log of its own, so no receipt came after it.');
 const MAY_GO_ON = note(
   'chain_end',
@@ -32,7 +31,7 @@ export function* checkCloses(
   for (const path of paths) {
     const last = lastOf(path);
     if (trailOf(last.record).control?.kind !== 'close' || !isAuthentic(last.record)) continue;
-    const isFinal = PER_RUN.test(sessionNamedBy(path).signed ?? '');
+    const isFinal = isPerRun(sessionNamedBy(path).signed);
     if (isFinal) for (const copy of last.copies) finals.add(copy);
     yield* onCopies(last, isFinal ? CLOSED : MAY_GO_ON);
   }
@@ -68,7 +67,7 @@ function endsBySession(paths: Paths): Map<string, ChainNode[]> {
   return ends;
 }
 
-const logNamed = (session: string, key = ''): string => (PER_RUN.test(session) ? session : `${session} ${key}`);
+const logNamed = (session: string, key = ''): string => (isPerRun(session) ? session : `${session} ${key}`);
 
 export function* checkRunLinks(
   links: readonly EvidenceRecord[],
@@ -80,16 +79,20 @@ export function* checkRunLinks(
   const byHash = new Map(
     paths.flat().flatMap((node) => [node.link, ...(node.link.aliases ?? [])].map(({ hash }) => [hash, node] as const)),
   );
+  const pinned = new Set<ChainNode>();
+  const sequels = new Map<ChainNode, ChainNode | null>();
+  const sequelOf = (node: ChainNode) =>
+    node.successors.find(({ record }) => canContradict(record, node.record)) ?? null;
   for (const link of links.filter(isAuthentic)) {
     const { tail, handover } = trailOf(link) as Required<ReturnType<typeof trailOf>>;
     const named = byHash.get(tail.hash);
-    const goesOn = named?.successors.find(({ record }) => canContradict(record, named.record));
+    const goesOn = named && getOrAdd(sequels, named, () => sequelOf(named));
     const last = goesOn ?? named ?? ends.get(logNamed(handover.session, tail.key))?.at(-1);
     if (!last) yield [link, note('chain', 'The run whose end it names was not supplied.')];
     else if (last === named && isSameTail(tail, { ...asTail(named.record), hash: tail.hash })) {
       const name = nameOf(named.record, link);
       yield [link, pass('chain', `The run ends at the receipt that it names, ${name}.`)];
-      if (canContradict(link, named.record))
+      if (canContradict(link, named.record) && pinned.size < pinned.add(named).size)
         yield* onCopies(
           named,
           pass('chain_end', `The next run’s link, ${nameOf(link, named.record)}, names it as the last.`),
@@ -104,18 +107,20 @@ export function* checkRunLinks(
 
 function describeEnd({ record, link }: ChainNode, tail: Tail, from: EvidenceRecord): string {
   const seq = link.seq ?? 0;
-  if (seq < tail.seq && !link.restartsCount) return `here it ends at ${formatCount(seq)}`;
+  if (seq < tail.seq && trailOf(record).key === tail.key) return `here it ends at ${formatCount(seq)}`;
   return seq === tail.seq
     ? `${nameOf(record, from)} is not the receipt that it names`
-    : `it goes on, to ${nameOf(record, from)}`;
+    : `the run also has ${nameOf(record, from)}`;
 }
 
 /** A change of key ends one chain and starts another, so the walker sees no hole between the two. */
 export function* checkRotations(paths: Paths, { allowGaps, damagedFiles }: Surroundings): Generator<RecordCheck> {
   const logOf = (record: EvidenceRecord, key?: string): string => `${trailOf(record).entry?.session} ${key}`;
   const ends = groupBy(paths.map(lastOf), ({ record }) => logOf(record, trailOf(record).key));
-  for (const node of paths.flat()) {
-    const { record, predecessor } = node;
+  const rotations = paths.flatMap((path) =>
+    path.filter(({ link }) => link.restartsCount).map((node) => ({ ...node, ownEnd: lastOf(path) })),
+  );
+  for (const { record, predecessor, ownEnd } of rotations) {
     const { tail } = trailOf(record);
     if (!tail || !isAuthentic(record)) continue;
     if (predecessor && canContradict(record, predecessor.record))
@@ -125,7 +130,7 @@ export function* checkRotations(paths: Paths, { allowGaps, damagedFiles }: Surro
       );
     const before = predecessor ? undefined : ends.get(logOf(record, tail.key))?.at(-1);
     const count = tail.seq - (before?.link.seq ?? Infinity);
-    if (!before || count < 0 || damagedFiles.has(before.record.file)) continue;
+    if (!before || before === ownEnd || count < 0 || damagedFiles.has(before.record.file)) continue;
     const [name, at] = [nameOf(before.record, record), within(record, 'action_record', 'key_transition')];
     const report = count > 0 && allowGaps ? note : count > 0 && before.record.file !== record.file ? missing : fail;
     const message =

@@ -20,7 +20,7 @@ import { parseTime } from '../../time';
 import { evidenceCall, explainEvidence, redactionsIn } from './actionStory';
 import { SORTED } from './goForm';
 import { checkStart, readLink } from './position';
-import { findAmbiguity, FORMAT_ID, hexKeyOf, signatureOf, unknownVersion, type Site } from './signing';
+import { findAmbiguity, FORMAT_ID, hexKeyOf, integerOf, signatureOf, unknownVersion, type Site } from './signing';
 import type { Trail } from './trail';
 
 const BLANK = { algorithm: '', key_purpose: '', signature: '', signer_key_id: '' };
@@ -91,7 +91,7 @@ function toNfc(value: Json, clashes: string[]): Json {
 
 function findObstacle(receipt: JsonObject, [clash]: string[], base: JsonPath): Check | undefined {
   const { receipt_version, canonicalization, crit } = receipt;
-  if (receipt_version !== 2) return unknownVersion(receipt_version, [...base, 'receipt_version']);
+  if (integerOf(receipt_version) !== 2) return unknownVersion(receipt_version, [...base, 'receipt_version']);
   const profile = canonicalization == null ? PROFILE : membersOf(canonicalization).jcs_profile;
   if (profile !== PROFILE)
     return unchecked('format', `Its canonical form, ${cite(profile)}, is not known here.`, [

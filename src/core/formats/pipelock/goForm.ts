@@ -1,5 +1,5 @@
 // The bytes that Go's encoder writes for Pipelock's structures: members in a fixed order, and empty ones left out.
-import { AS_WRITTEN, NUMBERS, ORDERS, unicodeEscape, writeJson, type Dialect } from '../../json/canonical';
+import { NUMBERS, ORDERS, unicodeEscape, writeJson, type Dialect } from '../../json/canonical';
 import { isObject, type Json, type JsonObject, type JsonPath } from '../../json/value';
 
 /** `?` is left out when empty. The others are always written: `#` as 0 when absent, `*` as null, and the rest as "". */
@@ -88,6 +88,6 @@ export function escapeAsGo(json: string): string {
 }
 
 /** A free-form value as Go would have written it, with its members in the order that they have here. */
-export function respellAsGo(value: Json, order = AS_WRITTEN.order): string {
-  return escapeAsGo(writeJson(value, { ...AS_WRITTEN, order }));
+export function respellAsGo(value: Json, order: Dialect['order'] = ORDERS.asWritten): string {
+  return escapeAsGo(writeJson(value, { ...SORTED, order }));
 }

@@ -1,13 +1,16 @@
 // Which key has to sign what, and where an endorsement passes trust on. A key_transition alone passes on none.
 import { groupBy } from '../../collections';
 import { nameOf, signatureHolds, type EvidenceRecord, type RecordCheck } from '../../model/evidence';
-import type { SignedWith } from '../../model/receiptFormat';
+import type { ExpectedKey, SignedWith } from '../../model/receiptFormat';
 import { note, pass } from '../../model/verdict';
 import { indexBy, isAuthentic } from '../../model/witnesses';
 import type { ChainNode } from '../../verify/chainLinks';
 import { pathsThrough } from './lineage';
 import { stepsThrough, type LogStep } from './recorderLog';
 import { trailOf, type Trail } from './trail';
+
+/** For one change of key. Each is weighed for every receipt that claims that change. */
+const MOST_ENDORSEMENTS = 16;
 
 const boundaryOf = ({ tail, handover, key }: Trail): string | undefined =>
   tail && `${tail.key} ${tail.seq} ${tail.hash} ${handover?.key ?? key}`;
@@ -19,7 +22,7 @@ export function followKeys(
 ): void {
   const judged = new Map<EvidenceRecord, EvidenceRecord>();
   const latest = (record: EvidenceRecord): EvidenceRecord => judged.get(record) ?? record;
-  const follow: SignedWith = (record, expected) => latest(judged.set(record, signedWith(record, expected)) && record);
+  const follow: Following['follow'] = (record, expected) => void judged.set(record, signedWith(record, expected));
   /** Gives a record the standing that the witness's key has, if that key signed it. */
   const likeWitness = (record: EvidenceRecord, witness: EvidenceRecord | undefined, isOptional = true): void => {
     const key = witness && latest(witness).signer?.key;
@@ -58,7 +61,7 @@ function receiptsAfter(steps: readonly LogStep[]): Map<LogStep | undefined, Evid
 }
 
 interface Following {
-  follow: SignedWith;
+  follow(record: EvidenceRecord, expected: ExpectedKey): void;
   likeWitness(record: EvidenceRecord, witness: EvidenceRecord | undefined): void;
 }
 
@@ -79,9 +82,9 @@ function followEndorsements(
       session = trail.control?.session ?? session;
       const key = record.signer?.key;
       if (trail.tail) {
-        const fitting = (byBoundary.get(boundaryOf(trail) ?? '') ?? []).filter(
-          (endorsement) => session === undefined || trailOf(endorsement).handover?.session === session,
-        );
+        const fitting = (byBoundary.get(boundaryOf(trail) ?? '') ?? [])
+          .slice(0, MOST_ENDORSEMENTS)
+          .filter((endorsement) => session === undefined || trailOf(endorsement).handover?.session === session);
         for (const endorsement of fitting) likeWitness(endorsement, witness);
         const endorsement = fitting.find(isAuthentic);
         // The endorsement names the key by the receipt's signer_key, which has to be the key that signed.

@@ -8,6 +8,7 @@ import { trailOf } from './trail';
 const RECENT_CHAINS = 16;
 
 const kindOf = ({ record }: ChainNode): string => trailOf(record).kind;
+const runOf = ({ record }: ChainNode): string | undefined => trailOf(record).run;
 const seqOf = (node: ChainNode | undefined): number => node?.link.seq ?? 0;
 
 /** The key and the version, which no unsigned member can change. */
@@ -18,7 +19,7 @@ function writerOf({ record }: ChainNode): string {
 
 /**
  * Linked receipts are one chain, up to a change of key. A stretch whose start is absent continues the chain that has
- * its signed run, or else an earlier one of its key and session, preferably in its own file.
+ * its signed run, or else an earlier one of its key and session.
  */
 export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
   const isFirst = (node: ChainNode): boolean =>
@@ -26,41 +27,44 @@ export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
   const chains: ChainNode[][] = [];
   const byRun = new Map<string, ChainNode[]>();
   const bySession = new Map<string, ChainNode[][]>();
-  const runOf = (node: ChainNode): string | undefined =>
-    trailOf(node.record).run && `${writerOf(node)} ${trailOf(node.record).run}`;
-  const sessionOf = (node: ChainNode): ChainNode[][] =>
-    getOrAdd(bySession, `${writerOf(node)} ${trailOf(node.record).entry?.session}`, () => []);
-  const continued = (first: ChainNode): ChainNode[] | undefined => {
-    const earlier = sessionOf(first)
-      .slice(-RECENT_CHAINS)
-      .filter((chain) => seqOf(chain.at(-1)) < seqOf(first));
-    const { file, position } = first.record;
-    const isAbove = (chain: ChainNode[]): boolean =>
-      chain.at(-1)?.record.file === file && (chain.at(-1)?.record.position ?? 0) < position;
-    const nearest = earlier
-      .filter(isAbove)
-      .sort((a, b) => (a.at(-1)?.record.position ?? 0) - (b.at(-1)?.record.position ?? 0));
-    return (
-      byRun.get(runOf(first) ?? '') ??
-      nearest.at(-1) ??
-      earlier.sort((a, b) => seqOf(a.at(-1)) - seqOf(b.at(-1))).at(-1)
-    );
-  };
   for (const first of nodes.filter(isFirst).sort((a, b) => seqOf(a) - seqOf(b))) {
     const stretch = [first];
     for (const { successors } of stretch) for (const next of successors) if (!isFirst(next)) stretch.push(next);
-    const chain = (first.link.previous && !first.predecessor && !first.link.restartsCount && continued(first)) || [];
-    if (chain.length === 0) {
-      chains.push(chain);
-      sessionOf(first).push(chain);
-    }
-    for (const node of stretch) {
-      const previous = chain[chain.push(node) - 2];
-      const { run } = trailOf(node.record);
-      if (run && run !== (previous && trailOf(previous.record).run)) byRun.set(runOf(node) ?? '', chain);
-    }
+    const writer = writerOf(first);
+    const ofSessions = sessionsOf(stretch).map((session) => getOrAdd(bySession, `${writer} ${session}`, () => []));
+    const startsLate = first.link.previous && !first.predecessor && !first.link.restartsCount;
+    const candidates = ofSessions.flatMap((earlier) => earlier.slice(-RECENT_CHAINS));
+    const continued = startsLate && (byRun.get(`${writer} ${runOf(first)}`) ?? nearestBefore(first, candidates));
+    const chain = continued || [];
+    if (!continued) for (const list of [chains, ...ofSessions]) list.push(chain);
+    for (const node of stretch) chain.push(node);
+    for (const run of new Set(stretch.map(runOf))) if (run) byRun.set(`${writer} ${run}`, chain);
   }
   return chains;
+}
+
+/** Receipts outside any log count as one session, unless they signed that theirs holds a single run. */
+function sessionsOf(stretch: readonly ChainNode[]): string[] {
+  const { signed } = sessionNamedBy(stretch);
+  const stated = stretch[0] && trailOf(stretch[0].record).entry?.session;
+  return [...new Set([signed, stated ?? (isPerRun(signed) ? undefined : '')])].filter((name) => name !== undefined);
+}
+
+/** Among the chains that stop below its counter: the nearest above it in its file, or else the one that got furthest. */
+function nearestBefore(first: ChainNode, chains: ChainNode[][]): ChainNode[] | undefined {
+  const { file, position } = first.record;
+  const placeOf = (chain: ChainNode[]): number => {
+    const last = chain.at(-1)?.record;
+    return last?.file === file && last.position < position ? last.position : -1;
+  };
+  return chains
+    .filter((chain) => seqOf(chain.at(-1)) < seqOf(first))
+    .sort((a, b) => placeOf(a) - placeOf(b) || seqOf(a.at(-1)) - seqOf(b.at(-1)))
+    .at(-1);
+}
+
+export function isPerRun(session = ''): boolean {
+  return /\.run\.[0-9a-f]+$/.test(session);
 }
 
 /** Paths along the v1 links, through any change of key. At a fork, the branch of best standing keeps the path. */

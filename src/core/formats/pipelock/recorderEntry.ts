@@ -10,7 +10,7 @@ import { respellAsGo } from './goForm';
 import { integerOf, stringOf, type Site } from './signing';
 import { sourceOf, withoutLayout } from './sourceText';
 import { readCheckpoint, readFraming } from './statements';
-import { GENESIS, type Trail } from './trail';
+import { ASK_FOR_LOG, GENESIS, type Trail } from './trail';
 import { inWrittenOrder } from './writtenOrder';
 
 export const isActionReceipt = (value: Json | undefined): boolean =>
@@ -81,17 +81,18 @@ const CHANGED = fail(
   'chain',
   'The log entry does not have the hash that it states, so it was changed after it was written.',
   ['hash'],
+  ASK_FOR_LOG,
 );
 const REORDERED = unchecked(
   'chain',
   'The log entry does not have the hash that it states. Its members have been reordered, which may be all that changed.',
   ['hash'],
-  'Ask for the log as Pipelock wrote it.',
+  ASK_FOR_LOG,
 );
 
 /** The hash covers the text of `detail`. If it holds over any spelling of these same values, none of them changed. */
 function checkHash(entry: JsonObject, text: string, written: string | undefined): Check | undefined {
-  const names = COVERED.get(entry.v);
+  const names = COVERED.get(integerOf(entry.v));
   if (!names)
     return unchecked('format', `It is in a log entry of version ${cite(entry.v)}, which cannot be checked here.`, [
       'v',

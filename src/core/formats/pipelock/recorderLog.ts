@@ -5,7 +5,7 @@ import type { Surroundings } from '../../model/receiptFormat';
 import { fail, note, type Check } from '../../model/verdict';
 import { isAuthentic } from '../../model/witnesses';
 import { formatCount } from '../../text/visible';
-import { GENESIS, trailOf, type EntryPlace } from './trail';
+import { ASK_FOR_LOG, GENESIS, trailOf, type EntryPlace } from './trail';
 
 export interface LogStep {
   record: EvidenceRecord;
@@ -104,10 +104,11 @@ function checkStep(step: LogStep, { allowGaps, damagedFiles }: Surroundings): Ch
       'chain',
       `The log is out of order or forks: this entry links to ${name}, which is not the one before it.`,
       ['prev_hash'],
+      ASK_FOR_LOG,
     );
   if (follows(step)) return fail('seq', `The log entry links to ${name}, but ${numbers}.`, ['seq']);
   if (skipped <= 0)
-    return fail('chain', `The log entry does not link to ${name}, which comes before it.`, ['prev_hash']);
+    return fail('chain', `The log entry does not link to ${name}, which comes before it.`, ['prev_hash'], ASK_FOR_LOG);
   // Between files, the receipts' own chains say whether any of them is missing.
   const isExcused = allowGaps || earlier.record.file !== record.file || damagedFiles.has(record.file);
   const advice = 'Ask for the whole log. If this is meant to be an excerpt, say so.';
@@ -126,6 +127,7 @@ function checkAgainstReceipts(step: LogStep): Check | undefined {
       'chain',
       `Its root_hash is not the hash of ${nameOf(before, record)}, the last action receipt before it.`,
       ['detail', 'root_hash'],
+      ASK_FOR_LOG,
     );
   // Only v1 defines a change of key, so a new key may start a v2 chain of its own.
   const mayRestart = kind === 'v2' && before.summary?.attempt?.heldBy !== record.summary?.attempt?.heldBy;
@@ -134,6 +136,7 @@ function checkAgainstReceipts(step: LogStep): Check | undefined {
       'chain',
       `It starts a chain, although ${nameOf(before, record)} comes before it in the same log.`,
       link.at,
+      ASK_FOR_LOG,
     );
   return undefined;
 }

@@ -57,7 +57,7 @@ export function readStatement(kind: keyof typeof STATEMENTS, record: JsonObject,
   const identity = sha256Hex(bytes);
   const blocker =
     findAmbiguity(site, signed) ??
-    (record.version === 1 ? undefined : unknownVersion(record.version, ['version'])) ??
+    (integerOf(record.version) === 1 ? undefined : unknownVersion(record.version, ['version'])) ??
     (unlisted && unlistedMember(unlisted)) ??
     (hexKeyOf(record[signer])
       ? undefined

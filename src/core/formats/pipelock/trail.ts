@@ -4,6 +4,7 @@ import type { EvidenceRecord } from '../../model/evidence';
 import type { Check } from '../../model/verdict';
 
 export const GENESIS = 'genesis';
+export const ASK_FOR_LOG = 'Ask for the log as Pipelock wrote it.';
 
 export interface Trail {
   /** `bookkeeping`: any other recorder entry, which nobody signs. */

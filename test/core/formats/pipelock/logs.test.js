@@ -62,6 +62,7 @@ describe('a recorder log', () => {
     ['as an array, without Go’s escapes', () => JSON.stringify(entries, null, '\t')],
     ['in ASCII', () => file(entries).text.replace('é', '\\u00e9')],
     ['with sorted members', () => entries.map((entry) => JSON.stringify(entry, sorted)).join('\n')],
+    ['with its integers as floats', () => file(entries).text.replace(/(?<=":\d+)(?=[,}])/g, '.0')],
     ['twice over', () => file([...entries, ...entries]).text],
   ])('verifies when it is saved %s', async (_, save) => {
     const inspection = await check([{ text: save() }]);
@@ -115,6 +116,23 @@ describe('a recorder log', () => {
     const renamed = rehashed(rest, { seq: 9, hash: 'f'.repeat(64) });
     expect(await verdictOf([file([...entries.slice(0, 2), ...renamed])])).toBe('invalid');
     expect(await verdictOf([file([...entries.slice(0, 3), ...renamed])])).toBe('unverifiable');
+  });
+
+  test('shows a hole before a restart by the session that both opens signed, whatever the entries call it', async () => {
+    const log = new PipelockLog(first, 'proxy');
+    for (const step of ['open', 'next', 'open', 'next']) log[step]();
+    const [open, , ...rest] = log.entries;
+    expect(await verdictOf([file([open]), file(rest.map(({ detail }) => detail))])).toBe('incomplete');
+  });
+
+  test('does not take the bare receipts of another run for its own sequel', async () => {
+    const [short, long] = [4, 20].map((count) => {
+      const log = new PipelockLog(first, `proxy.run.${count}`);
+      log.open();
+      while (log.entries.length < count) log.next();
+      return log.entries.map(({ detail }) => detail);
+    });
+    expect(await verdictOf([file([...short, ...long.slice(10)])])).toBe('verified');
   });
 
   test('joins rolled-over files in any order, and misses one that is absent', async () => {
