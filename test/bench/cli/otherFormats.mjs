@@ -3,7 +3,7 @@ import { verify } from '../support/processes.mjs';
 import { interleave } from '../support/sampling.mjs';
 import { count, ratioAtMost } from '../support/table.mjs';
 
-const RECIPES = { 'Agent Receipts': 'agentReceipts', DSSE: 'dsse' };
+const RECIPES = { 'Agent Receipts': 'agentReceipts', DSSE: 'dsse', Pipelock: 'pipelock' };
 
 export async function measureOtherFormats(bench) {
   const { inputs, sizes, table, runs } = bench;

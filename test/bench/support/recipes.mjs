@@ -15,6 +15,7 @@ export const RECIPES = {
   acta,
   agentReceipts,
   dsse,
+  pipelock,
   responses,
   run,
   tracedRun,
@@ -86,6 +87,15 @@ function dsse(order) {
     'dsse',
     (signer) => (at) => order.mint.actionAttestation(signer, { action_ref: `act_${at}` }),
   );
+}
+
+/** A recorder log, in which v1 and v2 receipts take turns. */
+function pipelock({ folder, size, seed, mint }) {
+  const signer = mint.createSigner(`pipelock ${seed}`, { algorithm: 'Ed25519' });
+  const files = { log: 'evidence.jsonl', keys: 'signing.key.pub' };
+  writeFileSync(join(folder, files.log), mint.pipelockRun(signer, size).text);
+  writeFileSync(join(folder, files.keys), mint.pipelockKeyFile(signer));
+  return { files };
 }
 
 async function responses({ folder, size, mint }) {

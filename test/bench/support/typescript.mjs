@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
 import { ROOT } from '../../../scripts/support/paths.mjs';
 
-const MINT_MODULES = ['acta', 'agentReceipts', 'dsse', 'asqav', 'bulk', 'cortex', 'cortexSpans', 'keys'];
+const MINT_MODULES = ['acta', 'agentReceipts', 'dsse', 'asqav', 'bulk', 'cortex', 'cortexSpans', 'keys', 'pipelock'];
 
 /** Puts `Peer` and the minting code in `folder` as JavaScript, and returns the minting code. */
 export async function bundleTypeScript(folder) {
