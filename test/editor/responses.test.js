@@ -143,7 +143,8 @@ test('unsaved changes count, in the panel and in a timeline, until they are disc
   await activeToken(editor, '13').dblclick();
   await editor.page.keyboard.type('12');
   await expectAttribute(view.getByTestId('match'), 'data-result').toBe('match');
-  await editor.runCommand('View: Focus Second Editor Group');
+  await editor.page.locator('.tab', { hasText: 'Response: altered.json' }).click();
+  await viewOf(editor, 'Response: altered.json');
   await editor.runCommand('View: Close Editor');
   const timeline = await inspect(editor, 'calls.audit-pack.json');
   await press(timeline, 'addResponses');
