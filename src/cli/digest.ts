@@ -2,6 +2,7 @@ import { labelOf, responseFrom } from '../core/intake/inputs';
 import { InputError } from '../core/limits';
 import { safeJson } from '../core/report/json';
 import { conformingDigest, type ConformingDigest } from '../core/responses/canonicalText';
+import { JSON_STRING } from '../core/responses/textForms';
 import { causeOf } from '../core/sources/source';
 import { visible } from '../core/text/visible';
 import { misuse, type Options } from './options';
@@ -21,6 +22,7 @@ export async function digest({ paths: [path, ...others], canonical, json }: Opti
     const notes = [
       ...(loss ? [loss] : []),
       ...(text ? [] : ['The file is not text, so this is the digest of its raw bytes.']),
+      ...(form === JSON_STRING ? ['The file is not JSON, so its text was hashed as a JSON string.'] : []),
       ...prefixed.map((variant) => `As ${variant.form}, it is ${variant.digest}.`),
     ];
     for (const note of notes) process.stderr.write(`${note}\n`);

@@ -87,7 +87,7 @@ test('verify tests other forms on the files that are left over, and counts part 
 describe('digest', () => {
   test.each([
     ['\ufeff{ "b": "é",\r\n "a": 1.50 }', '{"a":1.5,"b":"é"}', 0, /^$/],
-    ['two\nlines', '"two\\nlines"', 0, /^$/],
+    ['two\nlines', '"two\\nlines"', 0, /not JSON/],
     ['{"t":1.0}', '{"t":1}', 0, /Python’s numbers, it is sha256:cd6523ed/],
     ['[9007199254740993]', '[9007199254740992]', 2, /hashed as 9007199254740992/],
   ])('of %j is that of %j', (content, canonical, status, note) => {

@@ -25,7 +25,8 @@ export function noteUnchecked(others: readonly ClassifiedFile[], skipped: readon
   const [origin] = skipped;
   const checks: FileCheck[] = [];
   const labels = others.map(({ label }) => label);
-  if (labels.length > 0) checks.push(note('file', `Not checked, since they hold no evidence: ${listOf(labels, 20)}.`));
+  if (labels.length > 0)
+    checks.push(note('file', `Not checked, since they hold no evidence and match no digest: ${listOf(labels, 20)}.`));
   if (origin) {
     const files = [...new Set(skipped.map(({ file }) => file.label))];
     checks.push({
