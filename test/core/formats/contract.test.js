@@ -88,6 +88,11 @@ describe.each(Object.entries(WRITERS))('%s', (id, writer) => {
     expect(await verdictOf([{ ...members, ...altered }])).toBe('invalid');
   });
 
+  test('is not called altered for the members that a log shipper adds', async () => {
+    const shipped = chain.map((receipt) => ({ '@timestamp': '2027-01-01T00:00:00Z', host: { name: 'h' }, ...receipt }));
+    expect(['verified', 'unverifiable']).toContain(await verdictOf([{ text: jsonLines(shipped) }]));
+  });
+
   test('never shows an added member as signed', async () => {
     const inspection = await inspect([{ ...first, tool_name: 'added', tool: 'added' }], { keys: [keys] });
     const [item] = buildItems(inspection);

@@ -9,7 +9,7 @@ import { parseTime } from '../../time';
 import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../common/ambiguity';
 import type { ChainLink, Receipt, Signature } from '../../model/receipt';
-import { decodeSignature, faultyWriter, unknownAlgorithm } from '../common/signatureText';
+import { decodeSignature, faultyWriter, unknownAlgorithm, withoutAddedMembers } from '../common/signatureText';
 import { explain, readCall } from './call';
 import { argumentsDigestIn, commitmentsIn, withDisclosures } from './disclosures';
 import { readGate } from './policies/gate';
@@ -171,7 +171,7 @@ function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, 
     variants: () => [
       faultyWriter(writer, toMessage(writeJson(signed, { number: NUMBERS.rounded, order: ORDERS.javascript }))),
       faultyWriter('a writer that hashes before signing, which the draft forbids', Buffer.from(sha256Hex(text), 'hex')),
-      ...(kind === 'v2' ? [withoutAddedMembers(signed)] : []),
+      ...(kind === 'v2' ? [withoutAddedMembers(signed, V2_MEMBERS)] : []),
     ],
     embeddedKey: signedKey?.toString('hex') ?? textOf(seal.public_key ?? seal.pubkey),
     at: kind === 'v2' ? ['signature'] : ['signature', 'sig'],
@@ -179,14 +179,6 @@ function signatureOf({ kind, signed, body, seal }: Shape, algorithm: Algorithm, 
 }
 
 const V2_MEMBERS = ['v', 'type', 'algorithm', 'kid', 'issuer', 'issued_at', 'payload'];
-
-/** A v2 signature covers the whole record, so whatever a log shipper adds breaks it. */
-function withoutAddedMembers(signed: JsonObject): { message: Uint8Array; check: Check } {
-  const added = Object.keys(omit(signed, V2_MEMBERS));
-  const message = `The signature holds only without these members, which were added later: ${listOf(added)}.`;
-  const check = unchecked('signature', message, added.slice(0, 1), 'Ask for the log as it was written.');
-  return { message: Buffer.from(rfc8785(omit(signed, added))), check };
-}
 
 /** Answers for paths within the arguments and within the signed members alike. */
 function redactionsOf(readback: JsonObject): IsRedacted {

@@ -6,7 +6,7 @@ import { markJson } from '../../text/marked';
 import { cite, plural, visible } from '../../text/visible';
 
 const EVENTS = new Map([
-  ['agent_receipts.chain_interrupted', 'the end of the chain, at a shutdown'],
+  ['agent_receipts.chain_interrupted', 'a shutdown'],
   ['agent_receipts.events_dropped', 'calls that went unrecorded'],
   ['agent.key.rotate', 'a change of key'],
 ]);

@@ -7,10 +7,12 @@ import { fail, note, pass, unchecked, type Check } from '../../model/verdict';
 import { cite, listOf } from '../../text/visible';
 import { parseTime } from '../../time';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../common/ambiguity';
+import { withoutAddedMembers } from '../common/signatureText';
 import { describeAction, explainAction, isSealed, unrecordedIn } from './action';
 import { readProof, readRotation } from './keys';
 import type { PlaceInChain } from './place';
 
+const OWN_MEMBERS = ['@context', 'id', 'type', 'version', 'issuer', 'issuanceDate', 'credentialSubject'];
 const CHAIN = ['credentialSubject', 'chain'];
 const WELL_FORMED = pass('structure', 'It has every required member.');
 
@@ -67,7 +69,8 @@ export function readCredential(record: JsonObject, document: JsonDocument): Rece
       unrecorded: unrecordedIn(action),
       extra,
     },
-    signature: isKnown && !ambiguity ? signature : undefined,
+    signature:
+      isKnown && !ambiguity ? { ...signature, variants: () => [withoutAddedMembers(signed, OWN_MEMBERS)] } : undefined,
     blocker:
       ambiguity ??
       (isSigned && !isKnown

@@ -1,7 +1,8 @@
 import { decodeBase64, decodeHex } from '../../bytes';
-import type { JsonPath } from '../../json/value';
+import { rfc8785 } from '../../json/canonical';
+import { omit, type JsonObject, type JsonPath } from '../../json/value';
 import { ALGORITHMS, type Algorithm } from '../../keys/key';
-import { cite } from '../../text/visible';
+import { cite, listOf } from '../../text/visible';
 import { unchecked, type Check } from '../../model/verdict';
 
 /** Its spelling is not signed, so every format takes both hex and base64. */
@@ -21,4 +22,12 @@ export function faultyWriter(writer: string, signed: string | Uint8Array): { mes
   const advice = 'Ask the issuer to update its writer. Nothing suggests tampering.';
   const check = unchecked('signature', `The signature holds only over the bytes of ${writer}.`, undefined, advice);
   return { message: Buffer.from(signed), check };
+}
+
+/** Where a signature covers a whole record, whatever a log shipper adds breaks it. */
+export function withoutAddedMembers(signed: JsonObject, own: readonly string[]): { message: Uint8Array; check: Check } {
+  const added = Object.keys(omit(signed, own));
+  const message = `The signature holds only without these members, which were added later: ${listOf(added)}.`;
+  const check = unchecked('signature', message, added.slice(0, 1), 'Ask for the log as it was written.');
+  return { message: Buffer.from(rfc8785(omit(signed, added))), check };
 }
