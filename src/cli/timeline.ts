@@ -49,7 +49,7 @@ export async function timeline(
           : 'There are no calls.';
     await print(asLines(describe(items, inspection, denied, whenNone, zone)));
   }
-  if (excerpt !== undefined) await saveExcerpt(items, excerpt, !json && !csv);
+  if (excerpt !== undefined) await saveExcerpt(items, inspection, excerpt, !json && !csv);
   return inspection.entries.some(({ verdict }) => verdict === 'invalid') ? 1 : 0;
 }
 

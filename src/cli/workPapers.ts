@@ -1,7 +1,7 @@
 import type { Inspection } from '../core/inspection/inspector';
 import { summarise } from '../core/report/summary';
 import { writeExcerpt } from '../core/report/write';
-import { plural, visible } from '../core/text/visible';
+import { visible } from '../core/text/visible';
 import type { Item } from '../core/timeline/items';
 import { interruptibly } from './interrupt';
 import { banner, print } from './terminal';
@@ -15,8 +15,7 @@ export async function printCsv(items: readonly Item[], inspection: Inspection, z
   process.stderr.write(`${banner(tone, inspection.verdict, headline)}\n`);
 }
 
-export async function saveExcerpt(items: readonly Item[], path: string, tells: boolean): Promise<void> {
-  const count = await interruptibly((signal) => writeExcerpt(items, path, signal));
-  const advice = 'with any arguments that they hold. Verify it with --allow-gaps.';
-  if (tells) await print([`\n${visible(path)} has ${plural(count, 'receipt')}, ${advice}\n`]);
+export async function saveExcerpt(items: readonly Item[], inspection: Inspection, path: string, tells: boolean) {
+  const saved = await interruptibly((signal) => writeExcerpt(inspection, items, path, signal));
+  if (tells) await print([`\n${saved} Verify ${visible(path)} with --allow-gaps.\n`]);
 }

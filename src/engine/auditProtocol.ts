@@ -25,6 +25,6 @@ export interface AuditEngineApi {
   report(request: { session: number; path: string; zone?: string }): void;
   /** Gives the number of calls. */
   csv(request: { session: number; path: string } & Viewing): number;
-  /** Gives the number of receipts. */
-  excerpt(request: { session: number; path: string; query: Query }): number;
+  /** Says what it saved, in a sentence. */
+  excerpt(request: { session: number; path: string; query: Query }): string;
 }

@@ -25,7 +25,9 @@ export function auditingHandlers(sessionOf: (id: number) => Session): Handlers<A
       await writeCsv(inspection, shown, path, { zone, signal });
       return shown.filter(({ kind }) => kind === 'call').length;
     },
-    excerpt: async ({ session, path, query }, { signal }) =>
-      writeExcerpt((await shownIn(session, query)).shown, path, signal),
+    async excerpt({ session, path, query }, { signal }) {
+      const { inspection, shown } = await shownIn(session, query);
+      return writeExcerpt(inspection, shown, path, signal);
+    },
   };
 }

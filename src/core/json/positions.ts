@@ -71,3 +71,11 @@ export function rangeOf(text: string, place: JsonPath | number): TextRange {
   }
   return { start: 0, end: Math.min(1, text.length) };
 }
+
+/** The JSON of the object at a path, as it is written there. A string there is taken to hold that JSON. */
+export function sourceAtPath(text: string, path: JsonPath): string | undefined {
+  const tree = parseTree(text);
+  const node = tree && findNodeAtLocation(tree, path);
+  if (node?.type === 'string') return node.value as string;
+  return node?.type === 'object' ? text.slice(node.offset, node.offset + node.length) : undefined;
+}

@@ -79,6 +79,8 @@ export interface ReceiptFacts {
   looseDigests?: readonly ('result' | 'arguments')[];
   /** Salted commitments to fields that were left out. That of a single field is also listed with its name. */
   commitments?: string[];
+  /** Where the record is a log's entry that links to its neighbours: the part of it that can be verified alone. */
+  standsAloneAt?: JsonPath;
   /** How many calls it says went without a receipt. */
   unrecorded?: number;
   /** What its arguments hold, or what it says was taken out of them. */

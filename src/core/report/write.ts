@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
-import { excerptOf, receiptsBehind } from '../audit/excerpt';
+import { excerptOf, findHarm, receiptsBehind } from '../audit/excerpt';
 import type { Inspection } from '../inspection/inspector';
 import { isOwnReport } from '../intake/quickTests';
 import { InputError } from '../limits';
+import type { Entry } from '../model/evidence';
 import { Pace } from '../pace';
 import { readRange } from '../sources/source';
-import { cite } from '../text/visible';
+import { cite, plural } from '../text/visible';
 import { buildItems, type Item } from '../timeline/items';
 import { htmlReport } from './html';
 import { verifyJson } from './json';
@@ -58,14 +59,39 @@ export async function writeCsv(inspection: Inspection, items: readonly Item[], p
   });
 }
 
-/** Returns how many receipts it holds. It replaces no file, since an earlier excerpt is evidence like any other. */
-export async function writeExcerpt(items: readonly Item[], path: string, signal?: AbortSignal): Promise<number> {
-  const receipts = receiptsBehind(items);
-  if (receipts.length === 0)
-    throw new InputError('These rows have no signed receipts, so there is no excerpt to save.');
-  await saveFile(path, { what: 'excerpt', content: () => excerptOf(receipts, /\.json$/i.test(path)), signal });
-  return receipts.length;
+/**
+ * Says what it saved, in a sentence. It replaces no file, since an earlier excerpt is evidence like any other. A record
+ * such as a checkpoint speaks of receipts that an excerpt lacks, so if need be the calls alone are saved.
+ */
+export async function writeExcerpt(inspection: Inspection, items: readonly Item[], path: string, signal?: AbortSignal) {
+  const save = (receipts: Entry[]): Promise<void> =>
+    saveFile(path, {
+      what: 'excerpt',
+      content: () => excerptOf(receipts, /\.json$/i.test(path)),
+      async check(written) {
+        const harm = await findHarm(written, receipts, inspection, signal);
+        if (harm) throw new Harm(`it would not verify by itself. ${harm.message.replace(/\.$/, '')}`);
+      },
+      signal,
+    });
+  const all = receiptsBehind(items, inspection);
+  if (all.length === 0) throw new InputError('These rows have no signed receipts, so there is no excerpt to save.');
+  const told = (count: number) => `The excerpt has ${plural(count, 'receipt')}, with any arguments that they hold.`;
+  try {
+    await save(all);
+    return told(all.length);
+  } catch (error) {
+    const calls = receiptsBehind(
+      items.filter(({ kind }) => kind === 'call'),
+      inspection,
+    );
+    if (!((error as Error).cause instanceof Harm) || calls.length === 0 || calls.length === all.length) throw error;
+    await save(calls);
+    return `${told(calls.length)} It leaves out ${plural(all.length - calls.length, 'record')} of no call, with which it would not verify.`;
+  }
 }
+
+class Harm extends InputError {}
 
 /** A write for each of a million small pieces would take longer than making them. */
 export function* inChunks(pieces: Iterable<string>): Generator<string> {

@@ -1,13 +1,13 @@
 // Whether this evidence takes up where an earlier report left off.
-import { getOrAdd, groupBy } from '../collections';
-import { CAST, type Baseline, type Cast, type KnownChain } from '../model/baseline';
+import { getOrAdd } from '../collections';
+import { CAST, type Baseline, type Cast } from '../model/baseline';
 import type { FileCheck, LinkedRecord } from '../model/evidence';
 import { note } from '../model/verdict';
 import { cite, listOf, plural } from '../text/visible';
-import type { Chain } from './chains';
-import { followKnownChain, type Followed, type Run } from './followKnownChain';
+import { followKnownChain, type Followed } from './followKnownChain';
 import type { Judgement } from './judge';
-import { castOf, hashesOf, headsOf, thumbprintOf } from './knownChains';
+import { castOf, hashesOf, headsOf } from './knownChains';
+import { matchRuns } from './matchKnownChains';
 
 export interface Continuity {
   baseline: Baseline;
@@ -51,39 +51,6 @@ export function checkContinuity(baseline: Baseline, judgement: Judgement, allowG
     ...describeBaseline(baseline),
   ];
   return { baseline, checks, chains, joined, came, went };
-}
-
-/**
- * Finds the stretches that are a known chain's: by its id or, in a format without ids, by its keys. A report from
- * release 0.1 has neither, so its chains go by name or by any of its keys, which may not tell two of them apart.
- */
-function matchRuns({ chains: known, cast }: Baseline, chains: readonly Chain[], joined: ReadonlySet<LinkedRecord>) {
-  const keysOf = ({ records }: Run) => new Set(records.map(thumbprintOf));
-  const named = chains.filter(({ first }) => first.summary.link.chain);
-  const byId = groupBy(named, ({ format, first }) => `${format} ${first.summary.link.chain?.id}`);
-  const byName = groupBy(named, ({ name }) => name);
-  const unnamed = chains.flatMap(({ first, stretches }) => (first.summary.link.chain ? [] : stretches));
-  const continuingKeys = new Set(unnamed.flatMap((run) => (joined.has(run.first) ? [...keysOf(run)] : [])));
-  // A key that continues one of its logs may also begin another.
-  const isAnotherLog = ({ first }: Run) => !first.summary.link.previous && continuingKeys.has(thumbprintOf(first));
-  const byKey = new Map<string | undefined, Run[]>();
-  for (const run of unnamed.filter((run) => !isAnotherLog(run)))
-    for (const key of keysOf(run)) getOrAdd(byKey, key, () => []).push(run);
-
-  const signedBy = (keys: readonly string[]) => [...new Set(keys.flatMap((key) => byKey.get(key) ?? []))];
-  const runsOf = (found: readonly Chain[] = []) => found.flatMap(({ stretches }) => stretches);
-  const goesByName = ({ name, lastSeq }: KnownChain) => lastSeq !== undefined || byName.has(name);
-  const namesakes = groupBy(known, (chain) => (goesByName(chain) ? chain.name : ''));
-  const underAnyKey = signedBy(cast.keys);
-  return (chain: KnownChain): { own: Run[]; isSurelyOwn: boolean } => {
-    const { format, chainId, keys, name } = chain;
-    if (chainId !== undefined) return { own: runsOf(byId.get(`${format} ${chainId}`)), isSurelyOwn: true };
-    if (keys) return { own: signedBy(keys), isSurelyOwn: true };
-    if (!goesByName(chain)) return { own: underAnyKey, isSurelyOwn: namesakes.get('')?.length === 1 };
-    const alike = byName.get(name) ?? [];
-    const ids = new Set(alike.map(({ first }) => first.summary.link.chain?.id));
-    return { own: runsOf(alike), isSurelyOwn: namesakes.get(name)?.length === 1 && ids.size <= 1 };
-  };
 }
 
 function compareCasts({ cast, chains: known }: Baseline, { entries, sealers, chains }: Judgement) {

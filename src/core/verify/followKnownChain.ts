@@ -18,9 +18,9 @@ export interface Followed {
 }
 
 interface Found {
-  /** The stretches of this chain, and whether the report says enough to be sure of that. */
+  /** The stretches that may be this chain's, and those of them that surely are. Only the latter can contradict it. */
   own: readonly Run[];
-  isSurelyOwn: boolean;
+  sure: readonly Run[];
   /** The receipts that are its head, or link to it. */
   reaching: readonly LinkedRecord[];
   joined: ReadonlySet<LinkedRecord>;
@@ -29,10 +29,7 @@ interface Found {
 
 const linkOf = ({ summary }: LinkedRecord) => summary.link;
 
-export function followKnownChain(
-  known: KnownChain,
-  { own, isSurelyOwn, reaching, joined, allowGaps }: Found,
-): Followed {
+export function followKnownChain(known: KnownChain, { own, sure, reaching, joined, allowGaps }: Found): Followed {
   const subject = `The chain of ${visible(known.name, 80)}`;
   const result = (fate: Followed['fate'], check: Check, origin?: LinkedRecord): Followed => ({
     known,
@@ -40,8 +37,9 @@ export function followKnownChain(
     check: { ...check, origin },
   });
   const witness = reaching.find(isAuthentic);
-  const unexplained = own.filter(({ first }) => !joined.has(first));
-  const conflict = isSurelyOwn && (conflictByCounter(known, own) ?? (!witness && conflictByPlace(known, unexplained)));
+  const isUnexplained = ({ first }: Run): boolean => !joined.has(first);
+  const unexplained = own.filter(isUnexplained);
+  const conflict = conflictByCounter(known, sure) ?? (!witness && conflictByPlace(known, sure.filter(isUnexplained)));
   if (conflict) {
     const message = `${subject} is not the history in the earlier report: ${nameOf(conflict.record)} ${conflict.because}.`;
     const advice = 'Ask the issuer why the chain differs from the one that it exported before.';

@@ -37,11 +37,11 @@ export async function saveExcerpt(services: Services, timeline: Viewed): Promise
   const path = await chooseTarget(services, timeline, 'Save the Rows Shown', 'excerpt.receipts.jsonl', filters);
   if (!path) return;
   const request = { session: timeline.session.id, path, query: timeline.viewing?.query ?? {} };
-  const count = await withProgress('Saving the excerpt', (options) =>
+  const saved = await withProgress('Saving the excerpt', (options) =>
     services.engine.call('excerpt', request, options),
   );
   void inform(
-    `Saved ${plural(count, 'receipt')} as ${nameOf({ path })}, with any arguments that they hold. Whoever gets it needs the issuer’s keys, and must verify it as an excerpt (--allow-gaps).`,
+    `${saved} Whoever gets ${nameOf({ path })} needs the issuer’s keys, and must verify it as an excerpt (--allow-gaps).`,
   );
 }
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
 import { Chain } from '../../../scripts/mint/asqav';
 import { createSigner, digestOf, keySet } from '../../../scripts/mint/keys';
+import { PipelockLog } from '../../../scripts/mint/pipelock';
 import { summarise } from '../../../src/core/report/summary';
 import { writeReport } from '../../../src/core/report/write';
 import { inspect } from '../../support/inspect';
@@ -109,6 +110,23 @@ test('ACTA keys are followed one by one, and two that continue their heads leave
     'other',
   ]);
   expect((await compare([[...one.slice(0, 2), ...one.slice(5)]], baseline)).verdict).toBe('invalid');
+});
+
+test('a key that starts a chain with every run may start another, but not rewrite or cut the known one', async () => {
+  const runOf = (changedFrom) =>
+    history(new PipelockLog(gateway), changedFrom, { verdict: 'block' }).map(({ detail }) => detail);
+  const [honest, rewritten, another] = [runOf(), runOf(3), runOf(0)];
+  const baseline = await reportOn([honest.slice(0, 5)]);
+  const fates = [honest.slice(5), honest.slice(7), honest.slice(0, 3), rewritten, another].map(async (receipts) =>
+    fatesOf(await compare([receipts], baseline)).join(),
+  );
+  expect(await Promise.all(fates)).toEqual([
+    'verified,continued',
+    'incomplete,hole',
+    'incomplete,short',
+    'invalid,other',
+    'verified,idle',
+  ]);
 });
 
 test('a forged link continues nothing', async () => {

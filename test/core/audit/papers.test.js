@@ -109,12 +109,12 @@ describe('an excerpt', () => {
     ['packs', 'excerpt.json', Object.values(packs).map((pack) => JSON.stringify(pack, null, '\t')), directory],
     ['a log', 'excerpt.jsonl', [jsonLines(lines).replaceAll('":', '" : ')], actaKeySet(gateway)],
   ])('of %s, as %s, holds the original bytes and verifies with gaps allowed', async (_, name, texts, keyFile) => {
-    const { rows } = await audit(
+    const { rows, inspection } = await audit(
       texts.map((text) => ({ text })),
       { keys: [keyFile] },
     );
     const [denied, path] = [rows({ deniedOnly: true }), join(scratch().folder, name)];
-    expect(await writeExcerpt(denied, path)).toBe(denied.length);
+    expect(await writeExcerpt(inspection, denied, path)).toContain(`${denied.length} receipts`);
     const elsewhere = await inspect([path], { keys: [keyFile], allowGaps: true });
     expect([elsewhere.verdict, elsewhere.entries.map(({ id }) => id)]).toEqual([
       'verified',
@@ -125,16 +125,25 @@ describe('an excerpt', () => {
     expect((await inspect([path], { keys: [keyFile] })).verdict).not.toBe('verified');
   });
 
+  test('holds a receipt without what was wrapped around it', async () => {
+    const [inObject, inString] = receiptsOf(2);
+    const wrappers = [inObject, JSON.stringify(inString)].map((receipt) => ({ result: 'RESPONSE', receipt }));
+    const { items, inspection } = await audit([{ text: jsonLines(wrappers) }], { keys });
+    const path = join(scratch().folder, 'excerpt.jsonl');
+    await writeExcerpt(inspection, items, path);
+    expect(readFileSync(path, 'utf8')).toBe(jsonLines([inObject, inString]));
+  });
+
   test('replaces no file, and is refused once the receipts have changed or where there are none', async () => {
     const { folder, save } = scratch();
     const path = save('log.jsonl', jsonLines(lines));
-    const { items } = await audit([path]);
-    await expect(writeExcerpt(items, path)).rejects.toThrow('a file is there already');
+    const { items, inspection } = await audit([path]);
+    await expect(writeExcerpt(inspection, items, path)).rejects.toThrow('a file is there already');
     writeFileSync(path, jsonLines(lines).replace('deny', 'DENY'));
-    await expect(writeExcerpt(items, join(folder, 'new.jsonl'))).rejects.toThrow('has changed');
-    await expect(writeExcerpt(sample.rows({ verdict: 'unsigned' }), join(folder, 'new.jsonl'))).rejects.toThrow(
-      'no signed',
-    );
+    await expect(writeExcerpt(inspection, items, join(folder, 'new.jsonl'))).rejects.toThrow('has changed');
+    await expect(
+      writeExcerpt(sample.inspection, sample.rows({ verdict: 'unsigned' }), join(folder, 'new.jsonl')),
+    ).rejects.toThrow('no signed');
     expect(readdirSync(folder)).toEqual(['log.jsonl']);
   });
 });

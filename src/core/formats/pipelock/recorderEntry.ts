@@ -26,15 +26,17 @@ export function isRecorderEntry(record: JsonObject): boolean {
   );
 }
 
+const DETAIL = ['detail'];
 const UNSIGNED_TYPES: unknown[] = ['decision', 'checkpoint', 'transcript_root', 'capture', 'capture_drop'];
 
 export function readRecorderEntry(entry: JsonObject, { document }: Site): Receipt {
   const session = stringOf(entry.session_id);
-  const receipt = readDetail(entry, { document, base: ['detail'], session });
+  const receipt = readDetail(entry, { document, base: DETAIL, session });
   const trail = receipt.facts.extra as Trail;
   const [seq, previous, hash] = [integerOf(entry.seq), stringOf(entry.prev_hash), stringOf(entry.hash)];
   const problem = checkHash(entry, document.text, receipt.written) ?? checkWrapper(entry, trail);
   trail.entry = { session, seq, previous, hash, problem };
+  if (trail.kind === 'v1' || trail.kind === 'v2') receipt.facts.standsAloneAt = DETAIL;
   if (receipt.facts.signing !== 'framing') receipt.unsigned = { ...omit(entry, ['detail']), detail: receipt.unsigned };
   return receipt;
 }
