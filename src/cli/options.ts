@@ -39,7 +39,8 @@ Options:
 
 ${FILTER_USAGE}
 
-Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input or wrong usage.`;
+A file can be - for standard input, or a pipe.
+Exit codes: 0 verified, 1 invalid, 2 not proved either way, 3 unreadable input, unwritable output or wrong usage.`;
 
 const many = { type: 'string', multiple: true } as const;
 const OPTIONS = {
