@@ -8,12 +8,14 @@ export function endsOf({
   const expected = new Set(
     checks.flatMap(({ code, state, origin }) => (code === 'expected_head' && state === 'pass' ? origin?.hash : [])),
   );
-  return ({ first, last, isEndProved }) => ({
+  return ({ first, last, startsLate, isEndProved }) => ({
     start: !first.summary.link.previous
       ? 'starts here'
-      : continuity?.joined.has(first)
-        ? 'continues the earlier report'
-        : undefined,
+      : !startsLate
+        ? 'continues another chain here'
+        : continuity?.joined.has(first)
+          ? 'continues the earlier report'
+          : undefined,
     end: expected.has(last.hash) ? 'ends at the expected head' : isEndProved ? 'is proved to end here' : undefined,
   });
 }

@@ -23,7 +23,7 @@ import { checkStart, readLink } from './position';
 import { findAmbiguity, FORMAT_ID, hexKeyOf, integerOf, signatureOf, unknownVersion, type Site } from './signing';
 import type { Trail } from './trail';
 
-const BLANK = { algorithm: '', key_purpose: '', signature: '', signer_key_id: '' };
+const BLANK = '{"algorithm":"","key_purpose":"","signature":"","signer_key_id":""}';
 const PROFILE = 'pipelock-jcs-rfc8785-nfc-v1';
 const UNDERSTOOD: Json[] = ['canonicalization', 'source_spans'];
 const ACTIVATIONS: unknown[] = [
@@ -37,10 +37,11 @@ const WELL_FORMED = pass('structure', 'It is a Pipelock evidence receipt, of ver
 export function readEvidenceReceipt(receipt: JsonObject, site: Site): Receipt {
   const { document, base, session } = site;
   const seal = membersOf(receipt.signature);
-  const isAscii = !document.hasEscapes && Buffer.byteLength(document.text) === document.text.length;
   const clashes: string[] = [];
-  const normal = isAscii ? receipt : membersOf(toNfc(receipt, clashes));
-  const text = writeJson({ ...normal, signature: BLANK }, SORTED, document.hasEscapes);
+  const plain = writeBoth(receipt, document.hasEscapes);
+  // ASCII is in NFC already, and seeing that is far quicker than normalizing it.
+  const isAscii = Buffer.byteLength(plain.whole) === plain.whole.length;
+  const { text, whole } = isAscii ? plain : writeBoth(membersOf(toNfc(receipt, clashes)), true);
   const isSigned = isObject(receipt.signature)
     ? seal.signature != null && seal.signature !== ''
     : Boolean(receipt.signature);
@@ -49,7 +50,7 @@ export function readEvidenceReceipt(receipt: JsonObject, site: Site): Receipt {
     findObstacle(receipt, clashes, base) ??
     (isSigned ? checkAlgorithm(seal, base) : undefined);
   const key = hexKeyOf(seal.signer_key_id);
-  const hash = sha256Hex(writeJson(normal, SORTED, document.hasEscapes));
+  const hash = sha256Hex(whole);
   const extra: Trail = { kind: 'v2' };
   return {
     facts: {
@@ -73,6 +74,18 @@ export function readEvidenceReceipt(receipt: JsonObject, site: Site): Receipt {
     unsigned: { signature: receipt.signature },
     explain: () => explainEvidence(receipt),
   };
+}
+
+/** The text that is signed, and the whole that the next link covers. They differ in the signature alone. */
+function writeBoth(receipt: JsonObject, hasEscapes: boolean): { text: string; whole: string } {
+  let [text, whole] = ['', ''];
+  for (const name of SORTED.order(Object.keys(receipt))) {
+    const label = `${text && ','}${writeJson(name, SORTED, hasEscapes)}:`;
+    const value = writeJson(receipt[name] ?? null, SORTED, hasEscapes);
+    text += label + (name === 'signature' ? BLANK : value);
+    whole += label + value;
+  }
+  return { text: `{${text}}`, whole: `{${whole}}` };
 }
 
 /** `clashes` gains each name that two members come to share. */
