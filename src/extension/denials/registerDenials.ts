@@ -16,9 +16,13 @@ export function registerDenials(services: Services): vscode.Disposable[] {
       const denial = view.find(id);
       return denial && openListed(services, denial);
     },
-    showLatestDenial() {
+    async showLatestDenial() {
       const { latest } = view;
-      return latest && Promise.all([view.reveal(latest), openListed(services, latest)]);
+      if (!latest) return;
+      // A hidden view is not redrawn, and cannot select a row until it has been.
+      await vscode.commands.executeCommand('receiptInspector.denials.focus', { preserveFocus: true });
+      await openListed(services, latest);
+      await view.reveal(latest);
     },
     clearDenials: () => collector.clear(),
     explainVariable: (context: VariableContext) => explainVariable(services, context),
