@@ -19,14 +19,17 @@ test('a denial leads to its rule, the rule back to its calls, and an edit to a r
   const { page } = editor;
   const lenses = page.locator('.codelens-decoration');
   const replay = page.locator('.part.panel');
+  async function isSelectedUpTo(line) {
+    await page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+    await expectText(page.locator('#status\\.editor\\.selection')).toMatch(new RegExp(`^Ln ${line},.*selected`));
+  }
   let view = await inspect(editor, 'logs');
   await rowsOf(view).filter({ hasText: 'rm -rf' }).click();
   await expectText(view.getByTestId('rule')).toContain('like "*rm -rf*"');
   await expectAttribute(view.getByTestId('policy'), 'data-standing').toBe('unproved');
 
   await press(view, 'goToRule');
-  await editor.activeTab.filter({ hasText: 'planner.cedar' }).waitFor();
-  await expectText(page.locator('#status\\.editor\\.selection')).toMatch(/^Ln 10,.*selected/);
+  await isSelectedUpTo(10);
   await expectCount(lenses.getByText('Stopped 1 call')).toBe(2);
   await lenses.getByText('Stopped 1 call').last().click();
   view = await viewOf(editor, 'logs');
@@ -36,7 +39,7 @@ test('a denial leads to its rule, the rule back to its calls, and an edit to a r
 
   // Typing replaces the rule, which Go to Rule selects.
   await press(view, 'goToRule');
-  await editor.activeTab.filter({ hasText: 'planner.cedar' }).waitFor();
+  await isSelectedUpTo(14);
   await page.keyboard.insertText('forbid');
   await expectText(replay).toMatch(/cannot be read.*planner\.cedar:12/);
   await page.keyboard.insertText(

@@ -18,15 +18,15 @@ export function PolicyView({ policy: { standing, text, rules, canOpen }, row }: 
   const goTo = (rule: number) => command('goToRule', { row, rule });
   return (
     <section class="policy" data-testid="policy" data-standing={standing}>
-      <div class="policy-head">
-        <h3>{rules.length > 1 ? 'Rules' : 'Rule'}</h3>
+      <h3 class="policy-head">
+        {rules.length > 1 ? 'Rules' : 'Rule'}
         <Status look={STANDINGS[standing]} />
         {canOpen && (
           <LinkButton action="openPolicy" onClick={() => goTo(0)}>
             Open Policy
           </LinkButton>
         )}
-      </div>
+      </h3>
       {rules.map((rule, index) => (
         <RuleQuote rule={rule} onGoTo={() => goTo(index)} />
       ))}

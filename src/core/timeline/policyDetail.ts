@@ -106,11 +106,10 @@ function proofOf({ verdict, summary }: Entry, { policy: { label }, match }: Poli
   }
   const has = `The policy in ${label}${match === 'line-ends' ? ', apart from its line ends,' : ''} has the digest that`;
   if (verdict === 'verified') return { standing: 'proved', text: `${has} this verified receipt signs.` };
-  const doubt =
-    summary?.signing === 'signed'
-      ? `the receipt names, but the receipt is ${verdict}`
-      : 'the record names, but nothing signs that';
-  return { standing: 'unproved', text: `${has} ${doubt}.` };
+  if (summary?.signing !== 'signed')
+    return { standing: 'unproved', text: `${has} the record names, but nothing signs that.` };
+  const doubt = verdict === 'self-consistent' ? 'you have not trusted its key' : `the receipt is ${verdict}`;
+  return { standing: 'unproved', text: `${has} the receipt names, but ${doubt}.` };
 }
 
 function quote({ rule, message }: { rule: PolicyRule; message?: string }): QuotedRule {

@@ -55,7 +55,8 @@ export class RuleLenses implements vscode.CodeLensProvider, vscode.Disposable {
 
 function standingOf({ decided, related }: PolicyLenses): string {
   if (decided === 0) return 'Differs from the policy that the open receipts name';
-  return `The policy that ${decided < related ? `${formatCount(decided)} of ` : ''}${plural(related, 'open receipt')} ${related === 1 ? 'names' : 'name'}`;
+  const part = decided < related ? `${formatCount(decided)} of ` : '';
+  return `Has the digest named by ${part}${plural(related, 'open receipt')}`;
 }
 
 function lensOver(lens: RuleLens): vscode.CodeLens {
