@@ -88,8 +88,8 @@ export function judgeHolder(attempt: Attempt, heldBy: string, keyring: Keyring):
 function checkNamedKey({ thumbprint, fingerprint }: SignerClaim, key: PublicKey): Check[] {
   if (!thumbprint && !fingerprint) return [];
   return key.thumbprint === thumbprint || key.fingerprint === fingerprint
-    ? [pass('key_thumbprint', 'The key is the one that the signed bytes name.')]
-    : [fail('key_thumbprint', 'The signed bytes name another key than the one that signed (key_substituted).')];
+    ? [pass('key_thumbprint', 'The key is the one that the receipt names.')]
+    : [fail('key_thumbprint', 'The receipt names another key than the one that signed (key_substituted).')];
 }
 
 function checkImpostor(claim: SignerClaim, records: readonly PublicKey[], keyring: Keyring): Check | undefined {

@@ -4,6 +4,7 @@ import { isObject, membersOf, omit, textOf, type Json, type JsonObject } from '.
 import type { Receipt } from '../../model/receipt';
 import { fail, unchecked, type Check } from '../../model/verdict';
 import { cite } from '../../text/visible';
+import { formatTime, parseTime } from '../../time';
 import { readActionReceipt } from './actionReceipt';
 import { readEvidenceReceipt } from './evidenceReceipt';
 import { respellAsGo } from './goForm';
@@ -71,12 +72,9 @@ function checkWrapper({ type, seq, prev_hash }: JsonObject, { kind }: Trail): Ch
 }
 
 const COVERED = new Map<unknown, string[]>([
-  [1, ['ts', 'session_id', 'trace_id', 'type', 'transport', 'summary']],
-  [2, ['ts', 'session_id', 'trace_id', 'type', 'event_kind', 'transport', 'summary']],
-  [
-    3,
-    ['ts', 'session_id', 'chain_kind', 'writer_instance_id', 'trace_id', 'type', 'event_kind', 'transport', 'summary'],
-  ],
+  [1, ['session_id', 'trace_id', 'type', 'transport', 'summary']],
+  [2, ['session_id', 'trace_id', 'type', 'event_kind', 'transport', 'summary']],
+  [3, ['session_id', 'chain_kind', 'writer_instance_id', 'trace_id', 'type', 'event_kind', 'transport', 'summary']],
 ]);
 
 const CHANGED = fail(
@@ -92,6 +90,14 @@ const REORDERED = unchecked(
   ASK_FOR_LOG,
 );
 
+/** The hash covers the time as Go writes it: in UTC, with no trailing zeros. Nine decimals are too many for a number. */
+function inUtc(time: string): string {
+  if (/T\d\d:\d\d:\d\d(\.\d*[1-9])?Z$/.test(time)) return time;
+  const [fraction = ''] = /\.\d{1,9}/.exec(time) ?? [];
+  const seconds = parseTime(time.replace(fraction, ''));
+  return seconds === undefined ? time : formatTime(seconds).replace('Z', `${fraction.replace(/\.?0*$/, '')}Z`);
+}
+
 /** The hash covers the text of `detail`. If it holds over any spelling of these same values, none of them changed. */
 function checkHash(entry: JsonObject, text: string, written: string | undefined): Check | undefined {
   const names = COVERED.get(integerOf(entry.v));
@@ -99,7 +105,7 @@ function checkHash(entry: JsonObject, text: string, written: string | undefined)
     return unchecked('format', `It is in a log entry of version ${cite(entry.v)}, which cannot be checked here.`, [
       'v',
     ]);
-  let head = `${integerOf(entry.v)}\0${integerOf(entry.seq)}\0`;
+  let head = `${integerOf(entry.v)}\0${integerOf(entry.seq)}\0${inUtc(stringOf(entry.ts))}\0`;
   for (const name of names) head += `${stringOf(entry[name])}\0`;
   const tail = `\0${stringOf(entry.raw_ref)}\0${stringOf(entry.prev_hash)}`;
   const holds = (detail: string): boolean => sha256Hex(head + detail + tail) === entry.hash;

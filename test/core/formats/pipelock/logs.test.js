@@ -63,6 +63,10 @@ describe('a recorder log', () => {
     ['in ASCII', () => file(entries).text.replace('é', '\\u00e9')],
     ['with sorted members', () => entries.map((entry) => JSON.stringify(entry, sorted)).join('\n')],
     ['with its integers as floats', () => file(entries).text.replace(/(?<=":\d+)(?=[,}])/g, '.0')],
+    [
+      'with its entries’ times in another zone',
+      () => file(entries).text.replace(/("ts":"[\d-]+)T09(.*?)Z/g, '$1 11$2.000+02:00'),
+    ],
     ['twice over', () => file([...entries, ...entries]).text],
   ])('verifies when it is saved %s', async (_, save) => {
     const inspection = await check([{ text: save() }]);
