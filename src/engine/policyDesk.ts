@@ -99,9 +99,11 @@ function lensesOf({ policy, related }: Draft, path: string): PolicyLenses {
 
 function lensOf(rule: PolicyRule, calls: readonly GroupedCall[]): RuleLens {
   const bySession = [...groupBy(calls, ({ group }) => group.session)];
+  // The rows give the line that the rule had when it was saved, so the filter does too.
+  const recorded = calls[0]?.item.rules?.find(({ id }) => id === rule.id) ?? rule;
   return {
     range: rule.range,
-    filter: { id: rule.id, label: rulePlace(rule) },
+    filter: { id: rule.id, label: rulePlace(recorded) },
     count: new Set(calls.map(({ entry }) => entry.id)).size,
     stops: bySession.map(([session, own]) => ({ session, count: own.length, row: own[0]?.item.id ?? '' })),
   };

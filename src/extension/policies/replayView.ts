@@ -84,7 +84,7 @@ export class ReplayView implements vscode.TreeDataProvider<ReplayNode>, vscode.D
     const history = `The record says that it was ${recorded === 'allow' ? 'allowed' : 'stopped'}.`;
     return {
       label: inert(glimpse ? `${tool}  ${glimpse}` : tool, 100),
-      description: why && inert(why),
+      description: why && `· ${inert(why)}`,
       tooltip: [history, why && `${capitalised(inert(why))}.`].filter(Boolean).join(' Replayed: '),
       contextValue: rule && 'withRule',
       command: { title: 'Show Call', command: 'receiptInspector.showReplayedCall', arguments: [node] },
