@@ -61,10 +61,12 @@ export function AuditView({ overview: { state, revision }, ...reader }: SheetRea
   );
 }
 
-function drawAnswer({ id, question, statements }: AuditAnswer) {
+function drawAnswer({ id, question, brief, statements }: AuditAnswer) {
   return (
     <section key={id} class="card" data-testid={`answer-${id}`}>
-      <h2>{question}</h2>
+      <h2>
+        {question} <span>{brief}</span>
+      </h2>
       <ul>
         {statements.map(({ words, tone }) => (
           <li>

@@ -39,6 +39,8 @@ export function Words({ words }: { words: Phrase }) {
         );
       case 'time':
         return <time title={formatMoment(word.time)}>{formatMinute(word.time, zone)}</time>;
+      case 'quote':
+        return <bdi>{word.text}</bdi>;
       case 'name':
         return (
           <bdi class={word.full ? 'code' : 'named'} title={word.full}>

@@ -1,12 +1,11 @@
 import type { Action } from '../../src/protocol';
-import { Checkbox, IconButton } from '../common/controls';
+import { Checkbox } from '../common/controls';
+import { Icon } from '../common/icon';
 import { ACTIONS } from '../common/labels';
 import { command } from '../host';
 
 const TABS = { timeline: 'Timeline', overview: 'Overview' };
 export type Tab = keyof typeof TABS;
-
-const PAPERS: Action[] = ['exportCsv', 'saveExcerpt'];
 
 interface WorkBarProps {
   tab: Tab;
@@ -24,8 +23,8 @@ export function WorkBar({ tab, isLocal, onTab, onLocal, onSample }: WorkBarProps
     onTab(other);
     (currentTarget as HTMLElement).querySelector<HTMLElement>(`[data-action="${other}Tab"]`)?.focus();
   };
-  const tool = (action: Action) => (
-    <IconButton key={action} {...ACTIONS[action]} action={action} onClick={() => command('act', { action })} />
+  const tool = (action: Action, text: string) => (
+    <Tool {...ACTIONS[action]} text={text} action={action} onClick={() => command('act', { action })} />
   );
   return (
     <div class="work-bar">
@@ -46,11 +45,12 @@ export function WorkBar({ tab, isLocal, onTab, onLocal, onSample }: WorkBarProps
       </div>
       {tab === 'timeline' ? (
         <>
-          <IconButton icon="beaker" label="Draw a Random Sample…" action="sample" onClick={onSample} />
-          {PAPERS.map(tool)}
+          <Tool icon="beaker" label="Draw a Random Sample…" text="Sample" action="sample" onClick={onSample} />
+          {tool('exportCsv', 'CSV')}
+          {tool('saveExcerpt', 'Excerpt')}
         </>
       ) : (
-        tool('compareReport')
+        tool('compareReport', 'Compare with a report')
       )}
       <Checkbox
         name="local-time"
@@ -60,5 +60,22 @@ export function WorkBar({ tab, isLocal, onTab, onLocal, onSample }: WorkBarProps
         onChange={onLocal}
       />
     </div>
+  );
+}
+
+function Tool(tool: { icon: string; label: string; text: string; action: string; onClick(): void }) {
+  const { icon, label, text, action, onClick } = tool;
+  return (
+    <button
+      type="button"
+      class="toggle"
+      title={label}
+      aria-label={label}
+      data-action={action}
+      onClick={() => onClick()}
+    >
+      <Icon name={icon} />
+      <span class="wide-only">{text}</span>
+    </button>
   );
 }

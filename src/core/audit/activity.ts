@@ -3,7 +3,7 @@ import { groupBy } from '../collections';
 import { OUTCOMES, type Outcome } from '../model/calls';
 import { capitalised } from '../text/visible';
 import type { Approval, Standing, Traits } from '../timeline/narrowing';
-import type { AuditAnswer, AuditSection, AuditTable, Phrase, Statement } from './sheet';
+import type { AuditAnswer, AuditSection, AuditTable, Phrase, Statement, Word } from './sheet';
 import type { Counted, Tally } from './tallies';
 import { figure, firstStatements, joined, largestFirst, nameWord, say, someOf, tableOf } from './words';
 
@@ -58,14 +58,14 @@ function callTables({ standing, calls }: Tally): AuditTable[] {
   const total = [['Total'], ...countsOf(calls, {})];
   return (['agent', 'tool'] as const).flatMap((by) =>
     tableOf(
-      { id: `${by}s`, title: `By ${by}`, columns: [capitalised(by), ...columns], total },
+      { id: `${by}s`, title: `${STANDINGS[standing].title}, by ${by}`, columns: [capitalised(by), ...columns], total },
       largestFirst(groupBy(calls, (row) => row[by])),
       ([name, members]) => [[nameWord(name, `No ${by} named`)], ...countsOf(members, { [by]: name })],
     ),
   );
 }
 
-const reasonWord = (reason: string) => nameWord(reason, 'No reason given');
+const reasonWord = (text: string): Word => (text ? { kind: 'quote', text } : 'No reason given');
 
 function toolsOf(items: readonly Counted[], most: number): Phrase {
   return someOf(largestFirst(groupBy(items, (row) => row.tool)), most, ([tool]) => nameWord(tool, 'unnamed'));
@@ -74,7 +74,12 @@ function toolsOf(items: readonly Counted[], most: number): Phrase {
 function denialTable({ standing, refusals, byReason }: Tally): AuditTable[] {
   const total = [['Total'], [], [figure(refusals.length, { deniedOnly: true, where: { standing } })]];
   return tableOf(
-    { id: 'denials', title: 'Denials by reason', columns: ['Reason', 'Tools', '#Denials'], total },
+    {
+      id: 'denials',
+      title: `Denials (${STANDINGS[standing].word}), by reason`,
+      columns: ['Reason', 'Tools', '#Denials'],
+      total,
+    },
     byReason,
     ([reason, members]) => [
       [reasonWord(reason)],
@@ -89,7 +94,7 @@ function approvals({ standing, rows }: Tally): AuditTable[] {
     largestFirst(groupBy(held, (row) => row.approver)).map(([approver, members]) => ({ approval, approver, members })),
   );
   return tableOf(
-    { id: 'approvals', title: 'Approvals', columns: ['Decision', 'By', 'For', '#Count'] },
+    { id: 'approvals', title: `Approvals (${STANDINGS[standing].word})`, columns: ['Decision', 'By', 'For', '#Count'] },
     groups,
     ({ approval, approver, members }) => [
       [APPROVALS[approval]],
@@ -109,7 +114,8 @@ export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
   const sumOf = (list: 'calls' | 'refusals'): number => tallies.reduce((sum, tally) => sum + tally[list].length, 0);
   const calls = figure(sumOf('calls'), { where: { kind: 'call' } }, 'call');
   const denying = tallies.filter(({ refusals }) => refusals.length > 0);
-  if (denying.length === 0)
+  const [first, ...others] = denying;
+  if (!first)
     return answer([calls.count > 0 ? say('No denial is recorded among ', calls, '.') : say('There are no calls.')]);
 
   const shares = denying.map(({ standing, refusals }): Phrase => [
@@ -120,7 +126,15 @@ export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
     .flatMap(({ standing, byReason }) => byReason.map(([reason, members]) => ({ standing, reason, members })))
     .sort((a, b) => b.members.length - a.members.length);
   return answer([
-    say(figure(sumOf('refusals'), { deniedOnly: true }, 'denial'), ' among ', calls, ': ', ...joined(shares), '.'),
+    say(
+      figure(sumOf('refusals'), { deniedOnly: true }, 'denial'),
+      ' among ',
+      calls,
+      ...(others.length > 0
+        ? [': ', ...joined(shares)]
+        : [`, ${sumOf('refusals') > 1 ? 'all ' : ''}${STANDINGS[first.standing].word}`]),
+      '.',
+    ),
     ...firstStatements(reasons, 4, 'reason', ({ standing, reason, members }) =>
       say(
         figure(members.length, { deniedOnly: true, where: { standing, reason } }),

@@ -1,9 +1,8 @@
 // Words and tables for what `periods.ts` finds.
-import { groupBy } from '../collections';
 import { capitalised } from '../text/visible';
 import { outcomeName } from './activity';
-import { changesOf, outcomeChangesOf, periodsOf } from './periods';
-import type { OutcomeChange, Period, Setting, Subject } from './periods';
+import { changesOf, outcomeChangesOf, periodsOf, streamsOf } from './periods';
+import type { CallStream, OutcomeChange, Period, Setting, Subject } from './periods';
 import type { AuditSection, AuditTable, Phrase, Statement } from './sheet';
 import type { Counted } from './tallies';
 import { agentWord, digestWord, figure, firstStatements, joined, nameWord } from './words';
@@ -16,13 +15,13 @@ export interface Changes {
 }
 
 export function describeChanges(signedCalls: readonly Counted[]): Changes {
-  const byAgent = groupBy(signedCalls, (row) => row.agent);
+  const streams = streamsOf(signedCalls);
   const [policies, keys] = [periodsOf(signedCalls, 'policy'), periodsOf(signedCalls, 'key')];
-  const outcomes = outcomeChangesOf(byAgent);
+  const outcomes = outcomeChangesOf(streams);
   const changed = [
     ...firstStatements(outcomes, 3, 'changed outcome', tellOutcome),
-    ...tellChanges(byAgent, 'policy'),
-    ...tellChanges(byAgent, 'key'),
+    ...tellChanges(streams, 'policy'),
+    ...tellChanges(streams, 'key'),
   ];
   const unchanged =
     signedCalls.length === 0
@@ -45,8 +44,8 @@ export function describeChanges(signedCalls: readonly Counted[]): Changes {
 
 const again = (times: number): string => (times === 1 ? '' : times === 2 ? ', and back' : ', and back and forth');
 
-function tellChanges(byAgent: Map<string, Counted[]>, subject: Subject): Statement[] {
-  return firstStatements(changesOf(byAgent, subject), 2, `${subject} change`, (change) => {
+function tellChanges(streams: readonly CallStream[], subject: Subject): Statement[] {
+  return firstStatements(changesOf(streams, subject), 2, `${subject} change`, (change) => {
     const agents = change.agents.filter(Boolean);
     return say(
       `The ${subject}`,
@@ -62,44 +61,33 @@ function tellChanges(byAgent: Map<string, Counted[]>, subject: Subject): Stateme
   });
 }
 
-function outcomesUnder({ agent, tool }: OutcomeChange, { policy, key, outcomes }: Setting): Phrase {
-  const where = { kind: 'call', standing: 'signed', agent, tool, policy, key } as const;
+function outcomesUnder({ among, subject }: OutcomeChange, { value, outcomes }: Setting): Phrase {
+  const where = { kind: 'call', standing: 'signed', ...among, [subject]: value } as const;
   return joined(
     [...outcomes].map(([outcome, count]) => [figure(count, { where, outcome }), ` ${outcomeName(outcome)}`]),
   );
 }
 
-function differences({ before, after }: OutcomeChange): Subject[] {
-  return (['policy', 'key'] as const).filter((subject) => before[subject] !== after[subject]);
-}
-
 function tellOutcome(change: OutcomeChange): Statement {
   return (change.isReversal ? warn : say)(
-    nameWord(change.tool, 'An unnamed tool'),
-    ...(change.agent ? [' by ', agentWord(change.agent)] : []),
+    nameWord(change.among.tool, 'An unnamed tool'),
+    ...(change.among.agent ? [' by ', agentWord(change.among.agent)] : []),
     ': ',
     ...outcomesUnder(change, change.before),
-    ` under one ${differences(change).join(' and ')}, then `,
+    ` under one ${change.subject}, then `,
     ...outcomesUnder(change, change.after),
-    ' under the next.',
+    ` under the next${again(change.times)}.`,
   );
 }
 
 function outcomeTable(changes: readonly OutcomeChange[]): AuditTable[] {
   const columns = ['Tool', 'Agent', 'Before', 'After', 'Between', 'First call after'];
   return tableOf({ id: 'outcomes', title: 'Tools whose outcome changed', columns }, changes, (change) => [
-    [nameWord(change.tool, 'No tool named')],
-    [agentWord(change.agent)],
+    [nameWord(change.among.tool, 'No tool named')],
+    [agentWord(change.among.agent)],
     outcomesUnder(change, change.before),
     outcomesUnder(change, change.after),
-    joined(
-      differences(change).map((subject) => [
-        `${subject} `,
-        digestWord(change.before[subject]),
-        ' and ',
-        digestWord(change.after[subject]),
-      ]),
-    ),
+    [`${change.subject} `, digestWord(change.before.value), ' and ', digestWord(change.after.value)],
     [timeWord(change.first.time), again(change.times)],
   ]);
 }

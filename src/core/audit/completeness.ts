@@ -2,7 +2,7 @@ import type { Inspection } from '../inspection/inspector';
 import type { CheckCode } from '../model/checkCodes';
 import { signatureHolds } from '../model/evidence';
 import { isProblem } from '../model/verdict';
-import { formatCount, plural } from '../text/visible';
+import { formatCount, listOf, plural } from '../text/visible';
 import { holeRowOf } from '../timeline/chainRows';
 import type { Item } from '../timeline/items';
 import { endsOf } from './chainEnds';
@@ -19,7 +19,6 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
   const unrecorded = admitted.reduce((sum, { summary }) => sum + (summary?.unrecorded ?? 0), 0);
   const broken = items.filter(({ kind }) => kind === 'break').length;
   const unread = roles.filter(({ role }) => role === 'suspect').length;
-  const gaps = seamsBetween(windowsOf(inspection)).filter(({ kind }) => kind === 'uncovered');
   const failed = checks.filter((check) => PINNING.includes(check.code) && isProblem(check));
   const lacking = figure(
     items.filter(({ response }) => response === 'missing').length,
@@ -52,38 +51,62 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
     unread > 0 && warn(`${plural(unread, 'file')} might hold receipts, and could not be read.`),
   ];
   const problems = found.filter((statement) => statement !== false);
-  const hasUnsigned = tallies.some(({ standing }) => standing === 'unsigned');
-  const rest: (Statement | false)[] = [
-    chains.length === 0 && say('There is no chain, so a removed record would leave no trace.'),
+  const isAbsent = holes.length + unrecorded + lacking.count > 0 || failed.some(({ state }) => state !== 'unchecked');
+  const doubts = [...tellDoubts(inspection, tallies), ...tellEnds(inspection)].filter(
+    (statement) => statement !== false,
+  );
+  const isUnbroken =
     chains.length > 0 &&
-      holes.length + broken === 0 &&
-      say(
-        `No receipt is missing between the first and the last of ${chains.length === 1 ? 'the chain' : `each of the ${formatCount(chains.length)} chains`}.`,
-      ),
+    holes.length + broken === 0 &&
+    chains.every(({ stretches }) => stretches.length === 1) &&
+    tallies.every(({ standing }) => standing !== 'doubtful');
+  const continued = inspection.continuity?.chains.filter(({ fate }) => fate === 'continued').length ?? 0;
+  const each = chains.length === 1 ? 'the chain' : `each of the ${formatCount(chains.length)} chains`;
+  const assurances = [
+    isUnbroken && say(`No receipt is missing between the first and the last of ${each}.`),
+    continued > 0 &&
+      say(`${plural(continued, 'chain')} ${continued === 1 ? 'continues' : 'continue'} the earlier report.`),
+  ].filter((statement) => statement !== false);
+  const isProved = isUnbroken && problems.length + doubts.length === 0 && inspection.verdict === 'verified';
+  return {
+    id: 'completeness',
+    question: 'Is it complete?',
+    brief: isAbsent ? 'No.' : isProved ? 'Each chain here is, from end to end.' : 'That is not proved.',
+    statements: [...problems, ...assurances, ...doubts],
+  };
+}
+
+/** What keeps the evidence from showing that nothing was removed. */
+function tellDoubts(inspection: Inspection, tallies: readonly Tally[]): (Statement | false)[] {
+  const { chains, containers } = inspection;
+  const tallyOf = (wanted: Tally['standing']) => tallies.find(({ standing }) => standing === wanted);
+  const gaps = seamsBetween(windowsOf(inspection)).filter(({ kind }) => kind === 'uncovered');
+  const brokenSeals = containers.filter(({ seal }) => seal === 'broken').map(({ file }) => file.label);
+  const hasUnlinked = tallyOf('signed')?.calls.some(({ isChained }) => !isChained) === true;
+  return [
+    brokenSeals.length > 0 && { words: [`The seal is broken on ${listOf(brokenSeals, 2)}.`], tone: 'bad' },
+    tallyOf('doubtful') !== undefined && warn('Where a receipt is in doubt, so is the chain around it.'),
     ...firstStatements(gaps, 2, 'such period', ({ from, to }) =>
       warn('No sealed pack covers ', timeWord(from), ' to ', timeWord(to), '.'),
     ),
-    ...tellEnds(inspection),
-    chains.length > 0 && hasUnsigned && say('Nothing shows whether the unsigned records are complete.'),
+    chains.length === 0 && say('There is no chain, so a removed record would leave no trace.'),
+    chains.length > 0 && hasUnlinked && say('Some receipts are in no chain, so a removed one would leave no trace.'),
+    chains.length > 0 &&
+      tallyOf('unsigned') !== undefined &&
+      say('Nothing shows whether the unsigned records are complete.'),
   ];
-  const statements = [...problems, ...rest.filter((statement) => statement !== false)];
-  return { id: 'completeness', question: 'Is it complete?', statements };
 }
 
 function tellEnds(inspection: Inspection): (Statement | false)[] {
-  const { chains, continuity } = inspection;
+  const { chains } = inspection;
   const ends = chains.map(endsOf(inspection));
-  const ofChains = (count: number): string =>
+  const ofChains = (count: number, all: string): string =>
     chains.length === 1
       ? 'the chain'
-      : `${count === chains.length ? 'all' : `${formatCount(count)} of`} ${plural(chains.length, 'chain')}`;
+      : `${count === chains.length ? all : formatCount(count)} of the ${plural(chains.length, 'chain')}`;
   const [late, open] = [ends.filter(({ start }) => !start).length, ends.filter(({ end }) => !end).length];
-  const continued = continuity?.chains.filter(({ fate }) => fate === 'continued').length ?? 0;
   return [
-    continued > 0 &&
-      say(`${plural(continued, 'chain')} ${continued === 1 ? 'continues' : 'continue'} the earlier report.`),
-    late > 0 && say(`The start of ${ofChains(late)} was not supplied.`),
-    open > 0 && warn(`Nothing pins the end of ${ofChains(open)}, so later receipts may have been left out.`),
-    open === 0 && chains.length > 0 && say(`The end of ${ofChains(chains.length)} is pinned.`),
+    late > 0 && say(`The start of ${ofChains(late, 'each')} was not supplied.`),
+    open > 0 && warn(`Nothing pins the end of ${ofChains(open, 'any')}, so later receipts may have been left out.`),
   ];
 }

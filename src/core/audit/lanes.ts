@@ -132,9 +132,9 @@ function activityLanes(tallies: readonly Tally[]): Lane[] {
     const loose = calls.filter(({ time, isOnChainLane }) => time !== undefined && !isOnChainLane);
     return [...groupBy(loose, (row) => row.agent)].map(([agent, members]): Lane => {
       const range = { from: members[0]?.time as number, to: members.at(-1)?.time as number };
-      const name = `${agent || 'No agent named'}${{ signed: '', unsigned: ' (unsigned)', doubtful: ' (in doubt)' }[standing]}`;
+      const name = `${{ signed: 'Calls', unsigned: 'Unsigned', doubtful: 'In doubt' }[standing]}: ${agent || 'no agent named'}`;
       const rows = { where: { kind: 'call', standing, agent }, range } as const;
-      return { name, marks: [{ kind: 'activity', ...range, title: `Calls of ${name}`, rows }] };
+      return { name, marks: [{ kind: 'activity', ...range, title: name, rows }] };
     });
   });
 }

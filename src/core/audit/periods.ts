@@ -1,6 +1,7 @@
 // When each policy and key was in use, and what was decided differently between them. Signed calls only, in time order.
 import { getOrAdd, groupBy } from '../collections';
 import type { Outcome } from '../model/calls';
+import type { Traits } from '../timeline/narrowing';
 import type { Query } from '../timeline/view';
 import type { Counted } from './tallies';
 
@@ -28,18 +29,31 @@ export interface Switch<Value> {
   times: number;
 }
 
-/** A tool's calls by one agent under one policy and one key. */
+/** One agent's calls in one format. Each system that watches an agent has a policy and a key of its own. */
+export interface CallStream {
+  format: string;
+  agent: string;
+  calls: Counted[];
+}
+
+/** What became of some calls under one policy or key. */
 export interface Setting {
-  policy: string;
-  key: string;
+  value: string;
   outcomes: Map<Outcome, number>;
 }
 
 export interface OutcomeChange extends Switch<Setting> {
-  agent: string;
-  tool: string;
+  subject: Subject;
+  /** What the calls on both sides have in common. */
+  among: Traits & { agent: string; tool: string };
   /** No decision under the one was also made under the other. */
   isReversal: boolean;
+}
+
+export function streamsOf(calls: readonly Counted[]): CallStream[] {
+  return [...groupBy(calls, (call) => call.format)].flatMap(([format, own]) =>
+    [...groupBy(own, (call) => call.agent)].map(([agent, calls]) => ({ format, agent, calls })),
+  );
 }
 
 const MOST_PERIODS = 4;
@@ -47,16 +61,16 @@ const MOST_PERIODS = 4;
 /** A value's period ends when every agent that used it has moved on. If it returns, a new one begins. */
 export function periodsOf(calls: readonly Counted[], subject: Subject): Period[] {
   const uses = new Map<string, { users: number; runs: Counted[][] }>();
-  const current = new Map<string, { users: number }>();
+  const current = new Map<string, Map<string, { users: number }>>();
   for (const call of calls) {
     const value = call[subject];
     if (!value) continue;
-    const agent = call.agent;
+    const agents = getOrAdd(current, call.format, () => new Map());
     const use = getOrAdd(uses, value, () => ({ users: 0, runs: [] }));
-    const earlier = current.get(agent);
+    const earlier = agents.get(call.agent);
     if (earlier !== use) {
       if (earlier) earlier.users--;
-      current.set(agent, use);
+      agents.set(call.agent, use);
       if (use.users++ === 0 && (use.runs.length === 0 || use.runs.at(-1)?.at(-1)?.time !== call.time))
         use.runs.push([]);
     }
@@ -102,11 +116,8 @@ function switchesIn<Value>(calls: readonly Counted[], valueOf: (call: Counted) =
 const byTime = (a: { first: Counted }, b: { first: Counted }): number => (a.first.time ?? 0) - (b.first.time ?? 0);
 
 /** Agents that made the same change share one entry, at the time of the first. */
-export function changesOf(
-  byAgent: Map<string, Counted[]>,
-  subject: Subject,
-): (Switch<string> & { agents: string[] })[] {
-  const all = [...byAgent].flatMap(([agent, calls]) =>
+export function changesOf(streams: readonly CallStream[], subject: Subject): (Switch<string> & { agents: string[] })[] {
+  const all = streams.flatMap(({ agent, calls }) =>
     switchesIn(calls, (call) => call[subject] || undefined).map((found) => ({ ...found, agent })),
   );
   const alike = groupBy(all.sort(byTime), ({ before, after, times }) => `${before}\n${after}\n${Math.min(times, 3)}`);
@@ -119,30 +130,35 @@ export function changesOf(
 /** What became of a call after it was let through is no decision. */
 const decisionOf = (outcome: Outcome): Outcome => (outcome === 'ran' || outcome === 'failed' ? 'allowed' : outcome);
 
-/** Compares each agent with itself, since two agents may rightly be treated differently. Reversals come first. */
-export function outcomeChangesOf(byAgent: Map<string, Counted[]>): OutcomeChange[] {
-  const changes: OutcomeChange[] = [];
-  for (const [agent, all] of byAgent) {
-    for (const [tool, calls] of groupBy(all, (row) => row.tool)) {
-      const settings = new Map<string, Map<string, Setting>>();
-      const switches = switchesIn(calls, (call) => {
-        const { outcome } = call;
-        if (!outcome || outcome === 'observed') return undefined;
-        const [policy, key] = [call.policy, call.key];
-        const underKey = getOrAdd(settings, key, () => new Map<string, Setting>());
-        const setting = getOrAdd(underKey, policy, () => ({ policy, key, outcomes: new Map() }));
-        setting.outcomes.set(outcome, (setting.outcomes.get(outcome) ?? 0) + 1);
-        return setting;
-      });
-      for (const found of switches) {
-        const [before, after] = [decisionsIn(found.before), decisionsIn(found.after)];
-        const shared = before.filter((decision) => after.includes(decision)).length;
-        if (shared < Math.max(before.length, after.length))
-          changes.push({ ...found, agent, tool, isReversal: shared === 0 });
-      }
-    }
-  }
+/**
+ * Compares each agent with itself, since two agents may rightly be treated differently, and keys only under one policy.
+ * Reversals come first.
+ */
+export function outcomeChangesOf(streams: readonly CallStream[]): OutcomeChange[] {
+  const changes = streams.flatMap(({ format, agent, calls: all }) =>
+    [...groupBy(all, (call) => (call.outcome === 'observed' ? undefined : call.tool))].flatMap(([tool, calls]) => [
+      ...compareOutcomes(calls, 'policy', { format, agent, tool }),
+      ...[...groupBy(calls, (call) => call.policy)].flatMap(([policy, under]) =>
+        compareOutcomes(under, 'key', { format, agent, tool, policy }),
+      ),
+    ]),
+  );
   return changes.sort((a, b) => Number(b.isReversal) - Number(a.isReversal) || byTime(a, b));
+}
+
+function compareOutcomes(calls: readonly Counted[], subject: Subject, among: OutcomeChange['among']): OutcomeChange[] {
+  const settings = new Map<string, Setting>();
+  const switches = switchesIn(calls, ({ [subject]: value, outcome }) => {
+    if (!value || !outcome) return undefined;
+    const setting = getOrAdd(settings, value, () => ({ value, outcomes: new Map() }));
+    setting.outcomes.set(outcome, (setting.outcomes.get(outcome) ?? 0) + 1);
+    return setting;
+  });
+  return switches.flatMap((found) => {
+    const [before, after] = [decisionsIn(found.before), decisionsIn(found.after)];
+    const shared = before.filter((decision) => after.includes(decision)).length;
+    return shared < Math.max(before.length, after.length) ? { ...found, subject, among, isReversal: shared === 0 } : [];
+  });
 }
 
 function decisionsIn({ outcomes }: Setting): Outcome[] {

@@ -14,8 +14,10 @@ export type Word =
   | Figure
   /** Epoch milliseconds, to be shown in the reader's zone. */
   | { kind: 'time'; time: number }
-  /** Text from the evidence. `full` is set where `text` is the start of a digest. */
+  /** A name from the evidence. `full` is set where `text` is the start of a digest. */
   | { kind: 'name'; text: string; full?: string }
+  /** Longer text from the evidence. */
+  | { kind: 'quote'; text: string }
   /** Leads to one row. */
   | { kind: 'row'; text: string; row: string };
 
@@ -30,6 +32,8 @@ export interface Statement {
 export interface AuditAnswer {
   id: 'signers' | 'completeness' | 'denials' | 'changes';
   question: string;
+  /** A word or two, where the question has so short an answer. */
+  brief?: string;
   statements: Statement[];
 }
 

@@ -12,6 +12,7 @@ export interface Counted {
   standing: Standing;
   time?: number;
   outcome?: Outcome;
+  format: string;
   agent: string;
   tool: string;
   policy: string;
@@ -21,6 +22,7 @@ export interface Counted {
   reason?: string;
   approval?: Approval;
   approver: string;
+  isChained: boolean;
   /** It is in a chain that is its agent's own, or it names no agent apart from its chain. */
   isOnChainLane: boolean;
 }
@@ -54,6 +56,7 @@ function countedOf(item: Item): Counted {
     standing: TRAITS.standing(item),
     time: item.time,
     outcome: item.outcome,
+    format: TRAITS.format(item),
     agent: TRAITS.agent(item),
     tool: TRAITS.tool(item),
     policy: TRAITS.policy(item),
@@ -62,6 +65,7 @@ function countedOf(item: Item): Counted {
     reason: isRefusal(item) ? TRAITS.reason(item) : undefined,
     approval,
     approver: approval ? TRAITS.approver(item) : '',
+    isChained: link?.isChained === true,
     isOnChainLane: link !== undefined && link.isChained && (link.chain !== undefined || !item.agent),
   };
 }

@@ -82,7 +82,7 @@ export interface Activity<Origin> {
   step?: number;
   /** Calls only. */
   outcome?: Outcome;
-  /** The person whom the exports name as having approved or rejected it. */
+  /** The person whom the exports name as having approved or rejected it. Empty for an approval with no name. */
   approver?: string;
   /** An event that ended its run or stream against its will. */
   isStop?: boolean;

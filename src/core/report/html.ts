@@ -3,11 +3,12 @@ import type { Inspection } from '../inspection/inspector';
 import type { Entry } from '../model/evidence';
 import { isProblem } from '../model/verdict';
 import { responseResultOf } from '../responses/coverage';
-import { capitalised, formatCount, listOf, plural } from '../text/visible';
+import { capitalised, formatCount, listOf, plural, visible } from '../text/visible';
 import type { Item } from '../timeline/items';
+import { castOf } from '../verify/knownChains';
 import { formatTimeIn } from '../zones';
 import { describeReceipts, groupFindings, type FindingGroup } from './findingGroups';
-import { render, table, tag, tags, type Content } from './markup';
+import { render, sentence, table, tag, tags, type Content } from './markup';
 import type { Provenance } from './provenance';
 import { answersHtml, pictureHtml, sectionHtml } from './sheetHtml';
 import { STYLE } from './style';
@@ -61,7 +62,11 @@ export function* htmlReport({ inspection, items, summary, provenance, zone }: Re
 }
 
 function verdictHtml({ verdict }: Inspection, { tone, headline, advice, limits }: Synopsis): Content {
-  const said = [tag('p', headline), advice && tag('p', advice), limits.length > 0 && tag('ul', tags('li', limits))];
+  const said = [
+    tag('p', sentence(headline)),
+    advice && tag('p', advice),
+    limits.length > 0 && tag('ul', tags('li', limits)),
+  ];
   return tag('div', [tag('h2', capitalised(verdict)), said], `verdict ${tone} ${verdict}`);
 }
 
@@ -87,7 +92,7 @@ function findingRow(group: FindingGroup): Content[] {
     tag('b', title),
     tag('b', RESULTS[state], state),
     [
-      shown.map(([message, { entries }]) => tag('p', [message, places(entries)])),
+      shown.map(([message, { entries }]) => tag('p', [sentence(message), places(entries)])),
       rest > 0 && tag('p', [`And ${formatCount(rest)} more of this kind.`, places(inOrder)]),
       advice && tag('p', advice, 'quiet'),
     ],
@@ -103,18 +108,16 @@ function responseRows({ entries, coverage }: Inspection): Content[][] {
   return [[tag('b', 'Responses'), tag('b', RESULTS.missing, 'missing'), text]];
 }
 
-function basisHtml({ coverage }: Inspection, summary: Synopsis, provenance: Provenance): Content {
+function basisHtml({ coverage, entries }: Inspection, summary: Synopsis, provenance: Provenance): Content {
   const { counts, facts, signers, chains } = summary;
   const hash = (text: string) => tag('code', text, 'long');
   const receipts = counts.map(({ value, count }) => `${formatCount(count)} ${value}`).join(', ') || 'None';
-  const unbroken = (text: string) =>
-    text.split(/(\S*\d\S*)/).map((part, at) => (at % 2 && part.length < 40 ? tag('span', part, 'whole') : part));
   return [
     listing(
       'Evidence',
       ['File', 'Holds', 'Bytes', 'SHA-256'],
       provenance.inputs.map(({ name, holds, bytes, sha256 }) => [
-        tag('bdi', name),
+        tag('bdi', name, name.length > 40 ? '' : 'short'),
         holds,
         formatCount(bytes),
         hash(sha256),
@@ -123,7 +126,7 @@ function basisHtml({ coverage }: Inspection, summary: Synopsis, provenance: Prov
     tag(
       'table',
       [{ label: 'Receipts', text: receipts }, ...facts].map(({ label, text }) =>
-        tag('tr', [tag('th', label, 'whole'), tag('td', unbroken(text))]),
+        tag('tr', [tag('th', label, 'whole'), tag('td', sentence(text))]),
       ),
     ),
     listing(
@@ -135,6 +138,13 @@ function basisHtml({ coverage }: Inspection, summary: Synopsis, provenance: Prov
         key.trusted ? provenance.trustedBecause : 'Not trusted: it came with the evidence',
         formatCount(key.receipts),
       ]),
+    ),
+    listing(
+      'Policies',
+      ['Digest'],
+      castOf(entries)
+        .policies.slice(0, 200)
+        .map((digest) => [hash(visible(digest, 200))]),
     ),
     listing(
       'What proved a time',

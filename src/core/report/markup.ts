@@ -24,6 +24,11 @@ export function tag(name: string, content: Content, attributes: string | Record<
   return new Markup(`<${name}${written}>${render(content)}</${name}>${INLINE.test(name) ? '' : '\n'}`);
 }
 
+/** A sentence in which no date or time is broken across lines. */
+export function sentence(text: string): Content {
+  return text.split(/(\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?)/).map((part, at) => (at % 2 ? tag('time', part) : part));
+}
+
 export const tags = (name: string, contents: readonly Content[]): Content => contents.map((item) => tag(name, item));
 
 export interface PrintedTable {
@@ -40,9 +45,10 @@ export function table({ title, columns, rows, total }: PrintedTable): Content {
       cells.map((cell, at) => tag(name, cell, columns[at]?.isNumeric ? 'numeric' : '')),
     );
   const titles = columns.map((column) => column.title);
+  // In the head rather than a caption, so that each printed page repeats it.
+  const heading = title && tag('tr', tag('th', title, { class: 'title', colspan: String(columns.length) }));
   return tag('table', [
-    title && tag('caption', title),
-    tag('thead', line('th', titles)),
+    tag('thead', [heading, line('th', titles)]),
     tag('tbody', [rows.map((cells) => line('td', cells)), total && rows.length > 1 && line('th', total)]),
   ]);
 }

@@ -16,6 +16,8 @@ function wordHtml(word: Word, zone?: string): Content {
       return tag('span', word.text, 'whole');
     case 'time':
       return tag('time', formatMinute(word.time, zone), { datetime: formatTimeIn(word.time, zone) });
+    case 'quote':
+      return tag('bdi', word.text, 'quote');
     case 'name':
       return word.full
         ? tag('code', word.text, { title: word.full, class: word.text.length > SHORT_NAME ? 'long' : 'whole' })
@@ -26,9 +28,9 @@ function wordHtml(word: Word, zone?: string): Content {
 const phraseHtml = (words: Phrase, zone?: string): Content => words.map((word) => wordHtml(word, zone));
 
 export function answersHtml(answers: readonly AuditAnswer[], zone?: string): Content {
-  const answerHtml = ({ question, statements }: AuditAnswer) => {
+  const answerHtml = ({ question, brief, statements }: AuditAnswer) => {
     const lines = statements.map(({ words, tone }) => tag('li', phraseHtml(words, zone), tone));
-    return tag('section', [tag('h2', question), tag('ul', lines)]);
+    return tag('section', [tag('h2', [question, brief && tag('span', ` ${brief}`)]), tag('ul', lines)]);
   };
   return tag('div', answers.map(answerHtml), 'answers');
 }

@@ -4,12 +4,11 @@ export const STYLE = `
 * { box-sizing: border-box; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 body { font: 14px/1.4 system-ui, sans-serif; color: var(--ink); background: #fff; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
 h1, h2, p, ul, figure { margin: 0; } h1 { font-size: 1.5em; } ul { padding-left: 1.2em; } p, li { overflow-wrap: anywhere; }
-h2 { font-size: 1.15em; margin: 1.5em 0 .25em; } h2, h2 + p, caption { break-after: avoid; }
+h2 { font-size: 1.15em; margin: 1.5em 0 .25em; } h2, h2 + p, thead { break-after: avoid; }
 table { border-collapse: collapse; width: 100%; margin-bottom: .6em; } tr, figure { break-inside: avoid; }
-caption { text-align: left; font-weight: 600; padding-top: .5em; }
 th, td { text-align: left; vertical-align: top; padding: .2em .9em .2em 0; border-bottom: 1px solid var(--line); }
 td bdi { overflow-wrap: anywhere; } td bdi.short, time, td b, .whole { white-space: nowrap; } td p { overflow-wrap: break-word; }
-thead th { color: var(--quiet); font-weight: normal; vertical-align: bottom; }
+thead th { color: var(--quiet); font-weight: normal; vertical-align: bottom; } thead .title { color: inherit; font-weight: 600; border: 0; padding-top: .6em; }
 .numeric { text-align: right; padding: .2em 0 .2em .9em; font-variant-numeric: tabular-nums; } .numeric + :not(.numeric) { padding-left: 1.2em; }
 code { font: .88em ui-monospace, monospace; } code.long { overflow-wrap: anywhere; }
 .quiet, .neutral, .note, .pass { color: var(--quiet); } .good { color: #116329; } .bad, .fail { color: var(--bad); }
@@ -18,9 +17,9 @@ code { font: .88em ui-monospace, monospace; } code.long { overflow-wrap: anywher
 .verdict h2 { margin: 0; font-size: 1.35em; } .verdict :is(p, ul) { color: var(--ink); }
 .answers { display: grid; grid-template-columns: 1fr 1fr; gap: .6em; }
 .answers section { border: 1px solid var(--line); border-radius: 4px; padding: .5em .8em; break-inside: avoid; }
-.answers h2 { margin: 0 0 .2em; } .answers bdi { font-weight: 600; }
-.answers li.bad::marker { content: '✗ '; } .answers li.warning::marker { content: '! '; font-weight: 700; }
-.lane { display: grid; grid-template-columns: 18% 1fr; gap: 1em; align-items: center; }
+.answers h2 { margin: 0 0 .2em; } .answers h2 span { font-weight: normal; } .answers bdi:not(.quote) { font-weight: 600; }
+.answers li.warning { color: inherit; } .answers li.bad::marker { content: '✗ '; } .answers li.warning::marker { content: '▲ '; color: var(--warning); font-size: .85em; }
+.lane { display: grid; grid-template-columns: 23% 1fr; gap: 1em; align-items: center; }
 .lane > bdi, .mark { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .track { position: relative; height: 1.75em; margin-right: 2.5em; } .track > * { position: absolute; }
 .tick { top: 0; bottom: 0; border-left: 1px solid var(--line); }

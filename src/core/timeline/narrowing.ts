@@ -10,6 +10,8 @@ export type Approval = 'approved' | 'rejected' | 'denied' | 'ran' | 'waiting';
 export interface Traits {
   kind?: string;
   standing?: Standing;
+  /** The id of its receipt's format. */
+  format?: string;
   agent?: string;
   tool?: string;
   reason?: string;

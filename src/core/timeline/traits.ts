@@ -31,7 +31,7 @@ function approvalOf(item: Item): Approval | '' {
   const { outcome, entries } = item;
   if (outcome === 'rejected') return 'rejected';
   if (outcome === 'awaiting-approval') return 'waiting';
-  if (approverOf(item)) return entries[0]?.summary?.call.outcome === 'denied' ? 'denied' : 'approved';
+  if (approverOf(item) !== undefined) return entries[0]?.summary?.call.outcome === 'denied' ? 'denied' : 'approved';
   return entries[0]?.summary?.call.outcome === 'awaiting-approval' ? 'ran' : '';
 }
 
@@ -55,6 +55,7 @@ export function signerNameOf(key: PublicKey): string {
 export const TRAITS = {
   kind: (item) => item.kind,
   standing: standingOf,
+  format: (item) => item.entries[0]?.summary?.format ?? '',
   agent: (item) => labelled(item.agent),
   tool: (item) => labelled(item.title),
   reason: reasonOf,

@@ -26,10 +26,22 @@ export async function measureLargeLog({ dist, inputs, sizes, table, runs }) {
       const { ms, result } = await timed(() => engine.after(session, log.appendLine));
       assertAll(result, 'verified', ++length);
       await settled(engine, session);
-      return { ms, signatures: result.signatures };
+      // The engine keeps an overview until the files change, so each is timed after a change.
+      const overview = await timed(() => engine.call('audit', { session }));
+      assert.equal(overview.result.sections[0].tables[0].total[1][0].count, length);
+      return { ms, signatures: result.signatures, overviewMs: overview.ms };
     });
     table.add(`${subject}: one line appended`, appended.ms, { against });
     table.add(`${subject}: signatures checked for that line`, appended.signatures, { unit: count, target: atMost(1) });
+    table.add(`${subject}: the overview`, appended.overviewMs, { against, target: atMost(300) });
+
+    const exported = await repeat(runs, async () => {
+      const { ms, result } = await timed(() => engine.call('csv', { session, query: {}, path: `${path}.csv` }));
+      assert.equal(result, input.size);
+      return { ms };
+    });
+    rmSync(`${path}.csv`);
+    table.add(`${subject}: every call as CSV`, exported.ms, { against });
 
     const queries = await interleave(runs * 3, await queriesOf(engine, session, input));
     for (const [name, { ms }] of Object.entries(queries)) table.add(`${subject}: ${name}`, ms, { target: atMost(100) });

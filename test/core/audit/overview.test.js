@@ -73,7 +73,7 @@ describe('a quarter', () => {
         'export_customers',
         'agt_billing',
         `${count({ reason: 'bulk_personal_data' })} denied`,
-        expect.stringMatching(/^\d+ allowed$/),
+        `${count({ tool_name: 'export_customers', decision: 'allow' })} allowed`,
         `policy ${short(strict)} and ${short(relaxed)}`,
         minute(first),
       ],
@@ -91,9 +91,9 @@ describe('a quarter', () => {
     expect(quarter.answer('completeness')).toEqual([
       `${withheld.length} receipts of agt_billing are missing between ${before} and ${after}.`,
       'No sealed pack covers 2026-08-28 00:00 to 2026-09-01 00:00.',
-      expect.stringContaining('Nothing pins the end of all 3 chains'),
+      expect.stringContaining('Nothing pins the end of any of the 3 chains'),
     ]);
-    expect(quarter.answer('denials')[0]).toBe(`${denials} denials among ${payloads.length} calls: ${denials} signed.`);
+    expect(quarter.answer('denials')[0]).toBe(`${denials} denials among ${payloads.length} calls, all signed.`);
     expect(quarter.answer('changes')).toEqual([
       expect.stringMatching(/^export_customers by agt_billing: \d+ denied under one policy, then \d+ allowed/),
       expect.stringContaining(`went from ${short(strict)} to ${short(relaxed)} by 2026-08-17`),
@@ -165,6 +165,41 @@ test('unsigned and doubtful calls are never counted as signed', () => {
   expect(tampered.answer('signers')[0]).toContain('invalid');
 });
 
+test('completeness is affirmed only of sound chains whose ends are pinned', async () => {
+  const briefOf = ({ sheet }) => sheet.answers[1].brief;
+  const heads = [digestOf(mixed[0].payload).slice(7)];
+  const [open, pinned] = [await audit([mixed[0]], { keys }), await audit([mixed[0]], { keys, heads })];
+  expect([quarter, open, tampered, pinned].map(briefOf)).toEqual([
+    'No.',
+    'That is not proved.',
+    'That is not proved.',
+    expect.stringMatching(/^Each chain/),
+  ]);
+  const [first, second, third] = receiptsWith({}, {}, {});
+  const { answer } = await audit([[first, altered(second), third]], { keys });
+  expect(answer('completeness').join()).not.toContain('No receipt is missing');
+});
+
+test('in the sample, a second system that watches an agent is no change of policy, and a reviewer is named', () => {
+  expect(sample.answer('changes')).toEqual([expect.stringMatching(/^No agent/)]);
+  expect(sample.table('unsigned', 'approvals')).toContainEqual([
+    'Rejected',
+    'on-call-reviewer',
+    'order_road_haulage',
+    '1',
+  ]);
+});
+
+test('a tool whose outcome changed with a key is found', async () => {
+  const [old, next] = ['old', 'next'].map((name) => createSigner(name, { algorithm: 'Ed25519' }));
+  const lines = [
+    new ActaLog(old).next(under('a', 'deny')),
+    new ActaLog(next).next(under('a', 'allow', { issued_at: '2026-11-04T00:00:00Z' })),
+  ];
+  const { answer } = await audit([{ text: jsonLines(lines) }], { keys: [old, next].map((key) => actaKeySet(key)) });
+  expect(answer('changes')[0]).toBe('read_file: 1 denied under one key, then 1 allowed under the next.');
+});
+
 test('a policy that was undone has two periods', () => {
   expect(rollback.table('periods', 'policy').map(([policy]) => policy)).toEqual(
     ['a', 'b', 'a'].map(digestOf).map(short),
@@ -183,5 +218,5 @@ test('agents that are treated differently under policies of their own show no ch
     keys: [actaKeySet(gateway)],
   });
   expect(answer('changes')).toEqual([expect.stringMatching(/^No agent/)]);
-  expect(sheet.picture.lanes.map(({ name }) => name)).toEqual(expect.arrayContaining(['one', 'two']));
+  expect(sheet.picture.lanes.map(({ name }) => name)).toEqual(expect.arrayContaining(['Calls: one', 'Calls: two']));
 });

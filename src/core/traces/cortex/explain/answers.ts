@@ -27,6 +27,14 @@ export function rejectionOf({ call: { hold, claim }, run }: CallCase): { by?: st
   return { by: hold?.decision?.by ?? told.by, reason: hold?.decision?.reason ?? told.reason };
 }
 
+/** Who approved or rejected it. Empty if it was approved by someone whom the exports do not name. */
+export function approverOf(about: CallCase): string | undefined {
+  const { call, reading } = about;
+  if (reading.outcome !== 'rejected') return wasApproved(call) ? (call.hold?.decision?.by ?? '') : undefined;
+  const { by } = rejectionOf(about);
+  return by === 'a reviewer' ? undefined : by;
+}
+
 export function failureOf(call: JoinedCall): { because: string; fix: string } {
   const error = call.claim?.kind === 'unavailable' ? call.claim.detail : undefined;
   return scanFailure(error || call.audit?.scan?.error, hasUnreadableArguments(call));
@@ -69,8 +77,8 @@ const CLAUSES: Record<OutcomeCause, (about: CallCase) => string> = {
   'withheld-denial': () => 'the call was denied, and Cortex did not store why',
   expired: () => 'nobody decided on the call before its approval expired',
   rejected: (about) => {
-    const { by, reason } = rejectionOf(about);
-    return `${by && by !== 'a reviewer' ? cite(by) : 'a reviewer'} rejected the call${saying(reason)}`;
+    const by = approverOf(about);
+    return `${by ? cite(by) : 'a reviewer'} rejected the call${saying(rejectionOf(about).reason)}`;
   },
   unclear: ({ call }) => `either the host denied the call or the tool failed${saying(call.claim?.text)}`,
   unended: () => 'the audit log shows no ending for the call, as with a denial, and cannot show why',

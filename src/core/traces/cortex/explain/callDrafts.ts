@@ -3,7 +3,7 @@ import type { PastedFact } from '../exportFacts';
 import { timeOfCall, type JoinedCall, type JoinedRun } from '../join/joined';
 import { readClaim, readHeldCalls, runErrorOf, sentinelOf } from '../messages';
 import { readOutcome } from '../outcome';
-import { answerOf, FLAGS, reasonOf } from './answers';
+import { answerOf, approverOf, FLAGS, reasonOf } from './answers';
 import { adviceOf } from './callAdvice';
 import { endingEvent } from './ending';
 import { unknownTextEvent, type ActivityDraft } from './events';
@@ -26,7 +26,7 @@ export function callEntry(key: string, call: JoinedCall, run?: JoinedRun): Activ
     duration: elapsed >= 0 ? elapsed : audit?.elapsed,
     step: call.step,
     outcome: reading.outcome,
-    approver: call.hold?.decision?.by,
+    approver: approverOf(about),
     // Scans alone leave out every call that the host denied.
     isPartial: call.source.kind === 'scan' && !span,
     basis: reading.basis,
