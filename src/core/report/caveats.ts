@@ -42,7 +42,9 @@ export function describeLimits(inspection: Inspection): string[] {
   const ofChains = (n: number, one: string, many: string): string =>
     chains.length === 1
       ? `The chain ${one}`
-      : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
+      : n === 2 && chains.length === 2
+        ? `Both chains ${many}`
+        : `${n === chains.length ? 'All' : `${formatCount(n)} of`} ${plural(chains.length, 'chain')} ${n === 1 ? one : many}`;
   const late = ends.filter(({ start }) => !start).length;
   const open = ends.filter(({ end }) => !end).length;
   const ended = chains.filter(({ isEndProved }) => isEndProved).length;

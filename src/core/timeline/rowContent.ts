@@ -21,10 +21,12 @@ const counted = new WeakMap<Item, Marks | undefined>();
 
 export function marksOfItem(item: Item): Marks | undefined {
   if (item.check) return undefined;
-  // A run's export repeats the arguments of the receipt that it is joined to.
+  // A run's export repeats the arguments of the receipt that it is joined to, and so does a receipt that continues it.
   const ofReceipts = item.activity
     ? undefined
-    : item.entries.map(({ summary }) => summary?.marks).reduce(addMarks, undefined);
+    : item.entries
+        .map(({ summary }, at) => (at > 0 && summary?.call.continues ? undefined : summary?.marks))
+        .reduce(addMarks, undefined);
   if (!hasBodies(item)) return ofReceipts;
   if (!counted.has(item)) counted.set(item, bodiesOf(item).map(marksInBody).reduce(addMarks, ofReceipts));
   return counted.get(item);

@@ -96,8 +96,9 @@ export function evidenceCall(receipt: JsonObject, key?: string): Call {
 }
 
 /** Secrets that were taken out of the request, which are only counted, and those replaced in the target. */
-export function redactionsIn({ redaction, target }: JsonObject): Marks | undefined {
-  const inTarget = stringOf(target).split('[redacted-').length - 1;
+export function redactionsIn({ redaction, target, decision_phase }: JsonObject): Marks | undefined {
+  // An outcome repeats the target of its intent.
+  const inTarget = decision_phase === 'outcome' ? 0 : stringOf(target).split('[redacted-').length - 1;
   const redactions = Math.max(0, integerOf(membersOf(redaction).total_redactions)) + inTarget;
   return redactions > 0 ? { quotes: 0, redactions, removed: 0, tags: 0 } : undefined;
 }

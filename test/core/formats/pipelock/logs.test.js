@@ -92,6 +92,19 @@ describe('a recorder log', () => {
     expect(verdictsOf(await check([file(rehashed(changed))]))).toEqual([...Array(6).fill('verified'), 'invalid']);
   });
 
+  test('is never verified, and can still be shown, with any one value replaced', async () => {
+    const { text } = file(entries);
+    const others = ['"x"', '7', '{"kind":[]}', '[{}]', 'true', '-1e400'];
+    const values = [...text.matchAll(/(?<=":)("[^"]*"|\d+|null)/g)];
+    expect(values.length).toBeGreaterThan(200);
+    for (const [at, { 0: value, index }] of values.entries()) {
+      const changed = text.slice(0, index) + others[at % others.length] + text.slice(index + value.length);
+      const inspection = await check([{ text: changed }]);
+      expect(inspection.verdict, text.slice(index - 30, index + 30)).toMatch(/^(invalid|unverifiable)$/);
+      for (const item of buildItems(inspection)) expect(detailOf(item, inspection).answer).toBeTruthy();
+    }
+  });
+
   test('has a hole where a line was removed, unless it is an excerpt', async () => {
     for (const at of [1, 2, 3, 4, 5, 6]) {
       const cut = [file(entries.toSpliced(at, 1))];
@@ -380,7 +393,9 @@ describe('the timeline', () => {
     call('block', { action_id: 'b', decision_phase: 'outcome', layer: 'response_scan' });
     call('defer', { defer_id: 'd' });
     call('block', { decision_phase: 'resolution', defer_id: 'd', layer: 'hitl' });
-    call('warn');
+    const target = 'https://example.com/?key=[redacted-value]';
+    log.next({ verdict: 'warn', target });
+    log.evidence({ verdict: 'warn', target });
     log.evidence({ target: 'https://example.com/[redacted-value]', verdict: 'block', rule_id: 'aws' });
     expect(await callsIn(log)).toMatchObject([
       {
@@ -394,7 +409,7 @@ describe('the timeline', () => {
       { outcome: 'ran', receipts: 4, marks: { redactions: 3 }, duration: 2000 },
       { outcome: 'denied', reason: 'response_scan', receipts: 4, answer: expect.stringContaining('response_scan') },
       { outcome: 'denied', reason: 'hitl', receipts: 4, answer: expect.stringContaining('hitl') },
-      { outcome: 'allowed', flag: 'with a warning', receipts: 2 },
+      { outcome: 'allowed', flag: 'with a warning', receipts: 2, marks: { redactions: 1 } },
       { outcome: 'denied', reason: 'scanner: aws', receipts: 1, marks: { redactions: 1 } },
     ]);
   });
