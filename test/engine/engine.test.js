@@ -1,6 +1,5 @@
 import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ActaLog } from '../../scripts/mint/acta';
@@ -121,10 +120,11 @@ describe('a session', () => {
     rmSync(join(folder, 'open'), { recursive: true });
     save('open/pack', packOf(receipts));
     await engine.shows({ counts: [{ count: 3 }] });
-    // The poll that notices the new folder would also find an edit made before it.
-    await setTimeout(2500);
-    save('open/pack', packOf(receipts.with(1, altered(receipts[1]))));
-    await engine.shows({ verdict: 'invalid' });
+    // The polls that notice the old folder go and the new one come could each find an edit. Only a new watcher finds a third.
+    for (const verdict of ['invalid', 'self-consistent', 'invalid']) {
+      save('open/pack', packOf(verdict === 'invalid' ? receipts.with(1, altered(receipts[1])) : receipts));
+      await engine.shows({ verdict });
+    }
   });
 
   test.each(['jwks.json', 'keys/jwks.json'])('takes up a revocation saved beside its file as %s', async (name) => {
