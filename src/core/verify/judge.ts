@@ -1,4 +1,4 @@
-import { groupBy } from '../collections';
+import { getOrAdd, groupBy } from '../collections';
 import { formatNamed } from '../formats';
 import type { Keyring } from '../keys/keyring';
 import {
@@ -22,7 +22,7 @@ import { checkIssuerIsNamed } from './expectedSigners';
 import { followKeys } from './followKeys';
 import { checkByFormat, setFramingApart } from './formatChecks';
 import { mayBeAnyReceipt, type Hole } from './holes';
-import { checkKeyStatus, type Times } from './keyStatus';
+import { keyStatusOf, type Times } from './keyStatus';
 import { headsOf } from './knownChains';
 import { allowForRotation } from './rotation';
 import { judgeSigners, type Signer } from './signer';
@@ -57,11 +57,11 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const revoked = revokedNamesIn(files);
   const signers = judgeSigners(new Set(receipts.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
   const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
-  const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => ({
-    ...record,
-    signer,
-    checks: checkKeyStatus(signer, timesOf(record), revoked).concat(unnamed.get(signer) ?? []),
-  });
+  const statuses = new Map<Signer, (times: Times) => Check[]>();
+  const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => {
+    const status = getOrAdd(statuses, signer, () => keyStatusOf(signer, revoked))(timesOf(record));
+    return { ...record, signer, checks: unnamed.has(signer) ? status.concat(unnamed.get(signer) ?? []) : status };
+  };
   const signed = receipts.map((record) => {
     const signer = record.summary?.attempt && signers.get(record.summary.attempt);
     return signer ? withSigner(record, signer) : record;

@@ -1,3 +1,4 @@
+import { firstIndex, getOrAdd } from '../collections';
 import { isWithdrawn, type PublicKey } from '../keys/key';
 import { cite } from '../text/visible';
 import { formatTime, parseTime } from '../time';
@@ -20,6 +21,24 @@ const WITHDRAWN_ELSEWHERE = unchecked(
 const IN_MANIFEST = unchecked('key_status', 'The pack’s revocation manifest mentions this key or its agent.');
 const KNOWN_STATUSES = [undefined, 'active', 'rotated', 'retired', 'revoked', 'suspended'];
 const IN_WINDOW = pass('key_window', 'Its claimed time lies within the key’s validity.');
+
+/**
+ * `checkKeyStatus` for the many receipts of one signer, which share its lists. The result depends only on where the
+ * times fall among the dates in the key's descriptions, so each such place is judged once.
+ */
+export function keyStatusOf(signer: Signer, revoked: ReadonlySet<string>): (times: Times) => Check[] {
+  const { deciding = [], others = [] } = signer.records ?? {};
+  const written = [...deciding, ...others].flatMap((key) => [key.revokedAt, key.validFrom, key.validUntil]);
+  const dates = [...new Set(written)].flatMap((date) => parseTime(date) ?? []).sort((a, b) => a - b);
+  const placeOf = (time: number | undefined, isPassed: (date: number, time: number) => boolean): number =>
+    time === undefined ? -1 : firstIndex(dates, (date) => !isPassed(date, time));
+  const known = new Map<string, Check[]>();
+  return (times) => {
+    const claimed = placeOf(times.claimed, (date, time) => date <= time);
+    const proven = placeOf(times.proven, (date, time) => date < time);
+    return getOrAdd(known, `${claimed} ${proven} ${times.isEarliest}`, () => checkKeyStatus(signer, times, revoked));
+  };
+}
 
 /** The stricter status wins. `revoked` holds the names that a pack's revocation manifest mentions. */
 export function checkKeyStatus({ records, isTrusted }: Signer, times: Times, revoked: ReadonlySet<string>): Check[] {
