@@ -2,11 +2,12 @@ import { dirname } from 'node:path';
 import { getOrAdd } from '../core/collections';
 import { annotate } from '../core/editing/annotations';
 import { explainMember } from '../core/editing/hovers';
-import { Inspector } from '../core/inspection/inspector';
+import type { Inspector } from '../core/inspection/inspector';
 import { hasSignatureValue } from '../core/text/signatureMembers';
 import { InputError } from '../core/limits';
 import type { Handlers } from '../peer';
 import type { EngineApi } from '../protocol';
+import { GuardedInspector } from './memory';
 import type { Services } from './session';
 import { watchKeysBeside } from './watch';
 
@@ -32,7 +33,7 @@ export function annotationHandlers(
     async annotate({ name, text, path }, { signal }) {
       const key = path ?? name;
       // Taken out while in use, since an inspector does one thing at a time.
-      const inspector = getOrAdd(documents, key, () => new Inspector(services.pool));
+      const inspector = getOrAdd(documents, key, () => new GuardedInspector(services.pool));
       documents.delete(key);
       try {
         const request = { inputs: [{ name, text, beside: path }] };

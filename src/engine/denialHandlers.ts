@@ -1,12 +1,12 @@
 import { isStopped } from '../core/denials/mentions';
 import { findById, findByTime } from '../core/denials/receiptSearch';
 import { requestFor, siftText } from '../core/denials/siftText';
-import { Inspector } from '../core/inspection/inspector';
 import { Pace } from '../core/pace';
 import { buildItems } from '../core/timeline/items';
 import type { DenialsApi } from './denialProtocol';
 import type { Handlers } from '../peer';
 import { DenialFeed } from './denialFeed';
+import { GuardedInspector } from './memory';
 import type { Services, Session } from './session';
 
 export function denialHandlers(services: Services, sessionOf: (id: number) => Session): Handlers<DenialsApi> {
@@ -26,7 +26,7 @@ export function denialHandlers(services: Services, sessionOf: (id: number) => Se
       const unsigned = sifted.denials.filter(({ best }) => best.form !== 'receipt');
       const evidence = requestFor(sifted, { found: await findById(unsigned, paths, pace) });
       const items = buildItems(
-        await new Inspector(services.pool).inspect(evidence, services.trust(evidence), { signal }),
+        await new GuardedInspector(services.pool).inspect(evidence, services.trust(evidence), { signal }),
       );
       return { evidence, row: items.find(isStopped)?.id };
     },

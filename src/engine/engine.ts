@@ -1,4 +1,3 @@
-import { getHeapStatistics } from 'node:v8';
 import type { Pool } from '../core/inspection/pool';
 import { InputError } from '../core/limits';
 import { toMarkdown } from '../core/report/markdown';
@@ -8,7 +7,7 @@ import { annotationHandlers } from './annotating';
 import { auditingHandlers } from './auditing';
 import { denialHandlers } from './denialHandlers';
 import { matchHandlers } from './matching';
-import { collectGarbage } from './memory';
+import { collectGarbage, usedHeapBytes } from './memory';
 import { sourceAt } from './places';
 import { responseFileHandlers } from './responseFiles';
 import { PolicyDesk } from './policyDesk';
@@ -68,16 +67,16 @@ export function createEngine(
       sessions.delete(session);
       policies.follow(session);
       await closed;
-      if (getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES) await collectGarbage();
+      if (usedHeapBytes() > LARGE_HEAP_BYTES) await collectGarbage();
     },
 
-    rows: ({ session, query, start, count }) => sessionOf(session).rows(query, start, Math.min(count, 1000)),
-    detail: ({ session, row }) => sessionOf(session).detail(row),
-    locate: ({ session, query, row, denial }) => sessionOf(session).timeline?.locate(query, row, denial),
+    rows: ({ session, query, start, count }) => sessionOf(session).shown.page(query, start, Math.min(count, 1000)),
+    detail: ({ session, row }) => sessionOf(session).shown.detail(row),
+    locate: ({ session, query, row, denial }) => sessionOf(session).shown.locate(query, row, denial),
     source: async ({ session, place }) => sourceAt(await inspectionOf(session), place),
     async markdown({ session, row }) {
       await sessionOf(session).finished();
-      const detail = sessionOf(session).detail(row);
+      const detail = sessionOf(session).shown.detail(row);
       if (!detail) throw new InputError('That row is no longer in the timeline.');
       return toMarkdown(detail);
     },

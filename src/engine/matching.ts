@@ -1,4 +1,4 @@
-import { Inspector, type Inspection } from '../core/inspection/inspector';
+import type { Inspection } from '../core/inspection/inspector';
 import { INLINE, type Runner } from '../core/inspection/pool';
 import { labelOf, responseFrom } from '../core/intake/inputs';
 import { InputError } from '../core/limits';
@@ -14,6 +14,7 @@ import type { Input } from '../protocol';
 import { classify } from './classify';
 import type { MatchEngineApi, MatchTarget } from './matchProtocol';
 import { LARGEST_SHOWN } from './places';
+import { GuardedInspector } from './memory';
 import type { Services } from './session';
 import { watchPath } from './watch';
 
@@ -73,7 +74,7 @@ export function matchHandlers(
     },
 
     async findBound({ inputs }, { signal }) {
-      const inspector = new Inspector(services.pool);
+      const inspector = new GuardedInspector(services.pool);
       try {
         const { roles } = await inspector.inspect({ inputs }, services.trust(), { signal });
         const bound = new Set(roles.filter(({ role }) => role === 'bound').map(({ source }) => source.name));

@@ -7,11 +7,13 @@ import { overviewOf } from '../core/report/overview';
 import { visible } from '../core/text/visible';
 import { Arrivals } from '../core/timeline/arrivals';
 import { BLANK_OVERVIEW, EMPTY_FILES_OVERVIEW } from '../core/timeline/blank';
-import { detailOf } from '../core/timeline/detail';
-import { pendingDetail, pendingPage, unjudgedDetail, unjudgedRow } from '../core/timeline/pending';
+import type { PendingRows, ShownRows } from '../core/timeline/pending';
+import { RowsInDoubt } from '../core/timeline/rowsInDoubt';
+import { RowsSoFar } from '../core/timeline/rowsSoFar';
 import { Timeline } from '../core/timeline/timeline';
-import type { Detail, Evidence, EvidenceOverview, Overview, Page, Progress, Query } from '../protocol';
+import type { Evidence, EvidenceOverview, Overview, Progress } from '../protocol';
 import { listIngredients } from './ingredientList';
+import { GuardedInspector } from './memory';
 import { watchKeysBeside, watchPath } from './watch';
 
 export interface Services {
@@ -25,6 +27,9 @@ export interface Services {
 
 /** A refresh that takes less than this never shows as work. */
 const QUIET_MS = 150;
+/** With this many rows, no refresh is that quick. */
+const MANY_ROWS = 10_000;
+const NO_ROWS: ShownRows = new RowsSoFar({ files: [] });
 const WATCHED_FOLDERS = 1000;
 const LOST =
   'What was added to this timeline could not be restored, so a file or an expected head may be missing. ' +
@@ -33,6 +38,8 @@ const LOST =
 /** One open timeline. It follows its files, and verifies again only what changed. */
 export class Session {
   timeline?: Timeline;
+  /** The rows that go with the latest overview. */
+  shown = NO_ROWS;
   private inspector: Inspector;
   private settled: EvidenceOverview = BLANK_OVERVIEW;
   private state: Overview['state'] = 'working';
@@ -48,7 +55,7 @@ export class Session {
     private readonly services: Services,
     private readonly publish: (overview: Overview) => void,
   ) {
-    this.inspector = new Inspector(services.pool);
+    this.inspector = new GuardedInspector(services.pool);
     this.change(evidence);
   }
 
@@ -72,7 +79,7 @@ export class Session {
 
   verifyAgain(): void {
     this.stop();
-    this.running = this.running.then(() => void (this.inspector = new Inspector(this.services.pool)));
+    this.running = this.running.then(() => void (this.inspector = new GuardedInspector(this.services.pool)));
     this.refresh();
   }
 
@@ -93,6 +100,7 @@ export class Session {
     this.unwatchAll();
     await this.running;
     this.timeline = undefined;
+    this.shown = NO_ROWS;
     this.inspector = new Inspector();
   }
 
@@ -100,22 +108,6 @@ export class Session {
     for (let awaited; awaited !== this.running;) await (awaited = this.running);
     if (!this.timeline) throw new InputError('The receipts have not been verified. Verify them again first.');
     return this.timeline;
-  }
-
-  rows(query: Query, start: number, count: number): Page {
-    if (this.timeline) {
-      const page = this.timeline.page(query, start, count);
-      return this.state === 'done' ? page : { ...page, rows: page.rows.map(unjudgedRow) };
-    }
-    this.inspector.focus = start;
-    return pendingPage(this.state === 'working' ? this.inspector.files : [], start, count);
-  }
-
-  detail(row: string): Detail | undefined {
-    if (!this.timeline) return pendingDetail(this.state === 'working' ? this.inspector.files : [], row);
-    const item = this.timeline.find(row);
-    const detail = item && detailOf(item, this.timeline.inspection);
-    return detail && this.state !== 'done' ? unjudgedDetail(detail) : detail;
   }
 
   private watch(paths: readonly string[]): void {
@@ -150,20 +142,19 @@ export class Session {
     const { evidence } = this;
     const started = performance.now();
     let progress: Progress = { label: 'Reading', done: 0, total: 0 };
-    const showWork = (): void => {
-      if (!signal.aborted)
-        this.show('working', {
-          ...this.settled,
-          verdict: undefined,
-          tone: 'neutral',
-          headline: 'Verifying…',
-          advice: undefined,
-          suggested: [],
-          facts: this.settled.facts.map((fact) => ({ ...fact, tone: 'neutral' })),
-          progress,
+    const pending: PendingRows = this.timeline ? new RowsInDoubt(this.timeline) : new RowsSoFar(this.inspector);
+    const showWork = (): void =>
+      void pending
+        .catchUp()
+        // Whatever spoils this first look also meets the inspection, which reports it.
+        .catch(() => ({}))
+        .then((counts) => {
+          if (this.controller?.signal !== signal || signal.aborted) return;
+          this.shown = pending;
+          this.show('working', { ...withoutVerdict(this.settled), ...counts, progress });
         });
-    };
     const ticker = setInterval(showWork, QUIET_MS);
+    if (this.timeline && this.timeline.items.length >= MANY_ROWS) showWork();
     const onProgress = (next: Progress): void => {
       const isFirstBatch = !this.timeline && progress.done === 0 && next.done > 0 && next.done < next.total;
       progress = next;
@@ -215,9 +206,23 @@ export class Session {
 
   private show(state: Overview['state'], overview: EvidenceOverview, inspection?: Inspection): void {
     this.state = state;
+    if (state !== 'working') this.shown = this.timeline ?? NO_ROWS;
     const ingredients = listIngredients(this.evidence, this.services.isSample(this.evidence), inspection);
     this.publish({ ...overview, arrivals: this.arrivals.latest, state, ingredients, revision: ++this.revision });
   }
+}
+
+function withoutVerdict(overview: EvidenceOverview): EvidenceOverview {
+  return {
+    ...overview,
+    verdict: undefined,
+    tone: 'neutral',
+    headline: 'Verifying…',
+    advice: undefined,
+    suggested: [],
+    noDenials: undefined,
+    facts: overview.facts.map((fact) => ({ ...fact, tone: 'neutral' })),
+  };
 }
 
 /** The stack without its message, which may quote the evidence. */

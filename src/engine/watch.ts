@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { sha256Hex } from '../core/bytes';
 import { keyFoldersBeside, keysBeside } from '../core/intake/carriedKeys';
 import { recordId } from '../core/keys/key';
+import { stampOf, unlessUnreadable } from '../core/sources/source';
 
 const SETTLE_MS = 80;
 const POLL_MS = 1000;
@@ -10,9 +11,11 @@ const POLL_MS = 1000;
 /** Calls back soon after a file, or anything in a folder, changes. Returns the way to stop. */
 export function watchPath(path: string, onChange: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;
+  let reported: string | undefined;
   const changed = (): void => {
     timer ??= setTimeout(() => {
       timer = undefined;
+      reported = stampOfFile(path);
       onChange();
     }, SETTLE_MS);
   };
@@ -21,7 +24,8 @@ export function watchPath(path: string, onChange: () => void): () => void {
   const polled = (): void => {
     watcher?.close();
     watcher = listen(path, changed);
-    changed();
+    // A change that an event has told of would otherwise be verified twice.
+    if (reported === undefined || reported !== stampOfFile(path)) changed();
   };
   watchFile(path, { interval: POLL_MS }, polled);
   return () => {
@@ -48,6 +52,12 @@ export function watchKeysBeside(path: string, onChange: () => void): () => void 
     }),
   );
   return () => stops.forEach((stop) => stop());
+}
+
+/** A folder has none, since its own times say nothing of the files in it. */
+function stampOfFile(path: string): string | undefined {
+  const stats = unlessUnreadable(undefined, () => statSync(path));
+  return stats?.isFile() ? stampOf(stats) : undefined;
 }
 
 /** A file is watched through its folder, since editors save by replacing it. */

@@ -29,6 +29,7 @@ export function FilterBar({ overview, query, page, searchRef, onRefine, onDenial
   const [isOpen, setOpen] = useSaved('filtersOpen', false);
   const { total, unread } = page ?? {};
   const choices = countChoices(query);
+  const isPartial = overview.state === 'working' || unread !== undefined;
   const isCounted = overview.state === 'done' || overview.denials > 0;
   const onSearchKey = (event: KeyboardEvent) => {
     if (event.isComposing) return;
@@ -104,16 +105,10 @@ export function FilterBar({ overview, query, page, searchRef, onRefine, onDenial
       )}
       <div class={isFiltered(query) ? 'shown' : 'shown wide-only'}>
         {unread && <ProgressRing />}
-        <span
-          class="muted"
-          role="status"
-          aria-busy={overview.state === 'working' || unread !== undefined}
-          data-testid="total"
-          data-total={total}
-        >
+        <span class="muted" role="status" aria-busy={isPartial} data-testid="total" data-total={total}>
           {total !== undefined &&
-            plural(total, isFiltered(query) && overview.state === 'done' ? 'matching row' : 'row') +
-              (unread && isFiltered(query) ? ' so far' : '')}
+            plural(total, isFiltered(query) ? 'matching row' : 'row') +
+              (isPartial && isFiltered(query) ? ' so far' : '')}
         </span>
         {isFiltered(query) && (
           <LinkButton action="clearFilters" onClick={() => onRefine(NO_FILTERS)}>

@@ -93,7 +93,8 @@ function NoRows({ overview: { state, noDenials }, query, rows, onRefine }: RowLi
   }
   if (!rows.page) return null;
   if (isFiltered(query)) {
-    const text = (query.deniedOnly && noDenials) || 'The verdict above still covers every receipt.';
+    const settled = (query.deniedOnly && noDenials) || 'The verdict above still covers every receipt.';
+    const text = state === 'working' ? 'These are the rows so far. The checks are still running.' : settled;
     const title = state === 'working' || rows.page.unread ? 'No rows match yet' : 'No rows match';
     return (
       <Notice icon="filter" title={title} text={text}>

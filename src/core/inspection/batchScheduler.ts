@@ -1,24 +1,25 @@
-import { sha256Hex } from '../bytes';
 import { attemptId, stillStands, type Attempt } from '../verify/attempt';
 import type { EvidenceFile, Part, Reading, Summary } from '../model/evidence';
 import type { ChainLink } from '../model/receipt';
 import { SealStream } from '../verify/seal';
-import { firstIndex, getOrAdd } from '../collections';
+import { boundedCache, firstIndex, getOrAdd } from '../collections';
 import { containerNamed } from '../formats';
 import type { JsonPath } from '../json/value';
 import { LIMITS } from '../limits';
 import type { Pace } from '../pace';
-import { causeOf, Reader } from '../sources/source';
 import { visible } from '../text/visible';
 import { unchecked } from '../model/verdict';
 import type { Batch, Context } from './verifyBatch';
 import type { SharedContext } from './jobs';
 import { inLanes, type Runner } from './pool';
+import { recall } from './recall';
 import { factsIn, TOO_MANY_FACTS } from '../intake/parseRecord';
 
 const BATCH_RECORDS = 64;
 const VIEW_RECORDS = 128;
 const BATCH_BYTES = 1024 * 1024;
+/** No signature fits in a shorter record. */
+const SHORTEST_SIGNED = 86;
 
 interface Task {
   file: EvidenceFile;
@@ -36,6 +37,8 @@ interface Task {
 export class BatchScheduler {
   done = 0;
   total = 0;
+  /** Of the `total`, those that are long enough to hold a signature, which is what takes the time. */
+  mayBeSigned = 0;
   bytes = 0;
   signaturesChecked = 0;
   private readonly tasks: Task[] = [];
@@ -45,6 +48,7 @@ export class BatchScheduler {
   private readonly texts = new Map<string, string>();
   private readonly paths = new Map<string, JsonPath>();
   private readonly chains = new Map<string, ChainLink['chain']>();
+  private readonly unread = boundedCache<Reading>(1000);
   private next = 0;
   private facts = 0;
 
@@ -53,11 +57,16 @@ export class BatchScheduler {
     private readonly mayBeQuick: boolean,
   ) {}
 
-  async plan(files: readonly EvidenceFile[], earlier: ReadonlyMap<string, EvidenceFile>, pace: Pace): Promise<void> {
+  async plan(
+    files: readonly EvidenceFile[],
+    earlier: ReadonlyMap<string, EvidenceFile>,
+    runnerFor: (bytes: number) => Runner,
+    pace: Pace,
+  ): Promise<void> {
     let position = 0;
     for (const file of files) {
       const before = earlier.get(file.source.name);
-      if (before && before.parts !== file.parts) await recall(file, before, pace);
+      if (before && before.parts !== file.parts) await recall(file, before, runnerFor(file.source.size), pace);
       for (const part of file.parts) {
         this.planPart(file, part, position);
         position += part.spans.length;
@@ -99,6 +108,7 @@ export class BatchScheduler {
       task.bytes += end - start;
       this.bytes += end - start;
       this.total++;
+      if (end - start >= SHORTEST_SIGNED) this.mayBeSigned++;
     });
   }
 
@@ -163,7 +173,7 @@ export class BatchScheduler {
       const attempts = new Map<Attempt, Attempt>();
       readings.forEach((reading, at) => {
         if (reading.kind === 'receipt') this.shrink(reading.summary, attempts);
-        this.keep(part, indexes[at] as number, reading);
+        this.keep(part, indexes[at] as number, this.sharedIfUnread(reading));
       });
       if (canonical) seal?.add(indexes[0] as number, indexes.length, canonical);
       else seal?.abandon();
@@ -175,6 +185,12 @@ export class BatchScheduler {
       seal?.abandon();
     }
     this.done += indexes.length;
+  }
+
+  /** A line that is no evidence can be repeated a million times. */
+  private sharedIfUnread(reading: Reading): Reading {
+    if (reading.kind !== 'unread') return reading;
+    return this.unread(`${reading.hash} ${reading.leaf} ${reading.check.message}`, () => reading);
   }
 
   /** Crossing threads gives each summary its own copy of values that nearly all of them share. */
@@ -197,29 +213,5 @@ export class BatchScheduler {
     if (link) link.at = path(link.at);
     if (link?.chain) link.chain = getOrAdd(this.chains, link.chain.id, () => link.chain);
     if (link?.hash === summary.identity) link.hash = summary.identity;
-  }
-}
-
-/** Carries readings over to the records of a changed file whose bytes are still the same. */
-async function recall(file: EvidenceFile, before: EvidenceFile, pace: Pace): Promise<void> {
-  const known = new Map<string, Reading>();
-  for (const part of before.parts)
-    for (const reading of part.readings) if (reading?.kind === 'receipt') known.set(reading.hash, reading);
-  if (known.size === 0) return;
-  const reader = new Reader(file.source);
-  const scratch = Buffer.allocUnsafe(BATCH_BYTES);
-  try {
-    for (const { spans, readings } of file.parts) {
-      for (const [index, { start, end }] of spans.entries()) {
-        if (end - start <= LIMITS.receiptBytes)
-          readings[index] = known.get(sha256Hex(reader.read(start, end, scratch)));
-        if (pace.due) await pace.rest();
-      }
-    }
-  } catch (error) {
-    // Reading the records meets the same fault, and reports it.
-    causeOf(error);
-  } finally {
-    reader.close();
   }
 }

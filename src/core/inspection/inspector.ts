@@ -6,8 +6,8 @@ import { collectInputs, type Collected, type Request } from '../intake/collectIn
 import { Opener } from '../intake/inputs';
 import { listRecords, type ListedRecords, type SkippedText } from '../intake/listRecords';
 import { openBaseline } from '../intake/readBaseline';
+import type { UnlistedRecords } from '../intake/repeatedFindings';
 import { rereadReceipt } from '../intake/reread';
-import { checkUnchanged } from '../intake/unchanged';
 import type { PublicKey } from '../keys/key';
 import { Keyring, type SignerChoices } from '../keys/keyring';
 import type { Activity } from '../model/calls';
@@ -38,6 +38,7 @@ import { share } from './jobs';
 import { matchFiles, outermostBound } from './matchFiles';
 import { INLINE, type Pool, type Runner } from './pool';
 import type { Watching } from './progress';
+import { checkUnchanged } from './unchanged';
 
 export interface Trust extends TimeTrust, SignerChoices {
   keys: PublicKey[];
@@ -55,6 +56,8 @@ export interface Inspection extends Judgement {
   companions: Entry[];
   activities: Activity<Origin>[];
   skipped: SkippedText[];
+  /** Unverifiable like the entries that they repeat, but not among `entries`. */
+  unlisted: UnlistedRecords[];
   coverage: Coverage;
   /** The policies that its calls may have been decided by. They have no part in the verdict. */
   policies: PolicyShelf;
@@ -94,7 +97,7 @@ export class Inspector {
     refuseIfUnreadable(roles, failures);
 
     const evidence = evidenceAmong(roles, collected.files);
-    const { records, companions, facts, disclosures, skipped } = listRecords(evidence);
+    const { records, companions, facts, disclosures, skipped, unlisted } = listRecords(evidence);
     // What follows needs no threads, and is where memory peaks.
     if (signaturesChecked > MANY_RECORDS) this.pool?.endIdleThreads();
     const files = evidence.map(({ file }) => file);
@@ -109,9 +112,10 @@ export class Inspector {
     const checks = [
       ...failures.map((message) => unchecked('file', message)),
       ...collected.checks,
-      ...(await checkUnchanged(collected.all, pace)),
+      ...(await checkUnchanged(collected.all, pace, this.runnerFor(records.length, 0))),
       ...(isEmpty && failures.length === 0 ? [describeEmptiness(roles)] : []),
       ...judgement.checks,
+      ...unlisted.map(({ check }) => check),
       ...(continuity?.checks ?? unusable),
       ...notePartialDirectories([...keyring.files, ...roles]),
       ...noteIdleTrust(judgement, keyring),
@@ -137,6 +141,7 @@ export class Inspector {
       companions: companionEntries,
       activities: joinTraces(facts),
       skipped,
+      unlisted,
       coverage,
       policies: findPolicies(request, policyFiles, judgement.entries.concat(companionEntries)),
       trust,
@@ -152,6 +157,12 @@ export class Inspector {
 
   close(): void {
     this.opener.close();
+  }
+
+  /** Lets go of everything that was read. */
+  protected forget(): void {
+    this.files = [];
+    this.earlier = new Map();
   }
 
   private collect(request: Request, pace: Pace, { signal, onProgress }: Watching): Promise<Collected> {
@@ -175,11 +186,11 @@ export class Inspector {
     const shared = share({ keys, time, timeId, now });
     const read = async (mayBeQuick: boolean, onBatch: (scheduler: BatchScheduler) => void): Promise<number> => {
       const scheduler = new BatchScheduler({ keyring, time, timeId, now }, mayBeQuick);
-      await scheduler.plan(files, this.earlier, pace);
+      await scheduler.plan(files, this.earlier, (bytes) => this.runnerFor(0, bytes), pace);
       this.files = files;
       this.earlier = new Map(files.map((file) => [file.source.name, file]));
       onBatch(scheduler);
-      const runner = this.runnerFor(scheduler.total, scheduler.bytes);
+      const runner = this.runnerFor(scheduler.mayBeSigned, scheduler.bytes);
       await scheduler.run(runner, shared, { signal, focus: () => this.focus, onBatch: () => onBatch(scheduler) });
       return scheduler.signaturesChecked;
     };

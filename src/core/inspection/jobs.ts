@@ -4,10 +4,12 @@ import type { Handlers } from '../../peer';
 import type { QuickCheck } from '../keys/signatures';
 import { boundedCache } from '../collections';
 import { Keyring, type KeyLists } from '../keys/keyring';
+import { LIMITS } from '../limits';
 import { digestResponse, type Candidate } from '../responses/candidates';
 import { canonicalText } from '../responses/canonicalText';
 import { compareResponse, type WantedDigests } from '../responses/compare';
-import { causeOf, type Source } from '../sources/source';
+import { hashRanges } from '../sources/hashRanges';
+import { causeOf, type ByteRange, type Source } from '../sources/source';
 import { classifyUnchecked, type Classification } from '../intake/classify';
 import type { InputFile } from '../model/evidence';
 import { verifyBatch, type Batch, type Context } from './verifyBatch';
@@ -62,6 +64,8 @@ function orCause<Result>(work: () => Result): Result | string {
 export const JOBS = {
   verifyBatch: ({ batch, context }: { batch: Batch; context: SharedContext }) => verifyBatch(batch, contextOf(context)),
 
+  hashRecords: ({ source, ranges }: { source: Source; ranges: ByteRange[] }) => hashRanges(source, ranges),
+
   async classify({ files }: { files: InputFile[] }): Promise<Classification[]> {
     const classified: Classification[] = [];
     for (const file of files) classified.push(await classifyUnchecked(file));
@@ -80,6 +84,29 @@ export const JOBS = {
 
   canonicalText: ({ source }: { source: Source }) => canonicalText(source),
 };
+
+/** For each byte of JSON at worst: when its values are built, and when it is rewritten as text. */
+const HEAP_PER_BYTE = { parsed: 40, rewritten: 16 };
+
+/** Files are read one after another, and one past the limit is only streamed. */
+function largestOf(sources: readonly Source[]): number {
+  return sources.reduce((most, { size }) => (size > LIMITS.documentBytes ? most : Math.max(most, size)), 0);
+}
+
+const HEAP_NEEDED: { [Name in keyof Jobs]: (request: Parameters<Jobs[Name]>[0]) => number } = {
+  verifyBatch: ({ batch }) => HEAP_PER_BYTE.parsed * batch.spans.reduce((sum, { start, end }) => sum + end - start, 0),
+  classify: ({ files }) => HEAP_PER_BYTE.parsed * files.reduce((most, { source }) => Math.max(most, source.size), 0),
+  digest: ({ sources }) => HEAP_PER_BYTE.rewritten * largestOf(sources),
+  compare: ({ source }) => HEAP_PER_BYTE.rewritten * largestOf([source]),
+  canonicalText: ({ source }) => HEAP_PER_BYTE.rewritten * largestOf([source]),
+  findMentions: () => 0,
+  hashRecords: () => 0,
+};
+
+/** An estimate from the size of the input, in bytes. */
+export function heapNeededBy<Name extends keyof Jobs>(name: Name, request: Parameters<Jobs[Name]>[0]): number {
+  return HEAP_NEEDED[name](request);
+}
 
 /** The same jobs, for a thread that can load the quick library. */
 export function jobsWith(loadQuickCheck: () => Promise<QuickCheck>): Handlers<Jobs> {

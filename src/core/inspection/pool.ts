@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Peer, type CallOptions } from '../../peer';
-import { JOBS, type Jobs } from './jobs';
+import { LIMITS } from '../limits';
+import { Allowance } from './allowance';
+import { heapNeededBy, JOBS, type Jobs } from './jobs';
 
 export interface Runner {
   /** How many jobs to keep under way. */
@@ -37,11 +39,14 @@ const MOST_THREADS = 8;
 const IDLE_MS = 10_000;
 /** A cancelled job that is still running after this long is stopped with its thread. */
 const GRACE_MS = 250;
+/** An idle thread never collects its garbage, so a thread ends after a job that may have left this much. */
+const HEAVY_BYTES = LIMITS.workingHeapBytes / 4;
 
 /** Threads start when there is work for them, and end when there has been none for a while. */
 export class Pool implements Runner {
   readonly lanes: number;
   private readonly threads = new Set<Thread>();
+  private readonly heap = new Allowance(LIMITS.workingHeapBytes);
 
   constructor(
     private readonly script: string,
@@ -56,10 +61,35 @@ export class Pool implements Runner {
     while (this.threads.size < this.size) this.rest(this.start());
   }
 
-  async run<Name extends keyof Jobs>(
+  /** A job waits until the heap that it may need is free, whichever inspection holds it. */
+  run<Name extends keyof Jobs>(
     name: Name,
     request: Parameters<Jobs[Name]>[0],
-    { signal, onProgress }: CallOptions = {},
+    options: CallOptions = {},
+  ): Promise<ReturnType<Jobs[Name]>> {
+    const { signal } = options;
+    const bytes = heapNeededBy(name, request);
+    return new Promise((resolve, reject) => {
+      const stop = (): void => reject(signal?.reason as Error);
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', stop);
+      this.heap
+        .spend(bytes, () => this.dispatch(name, request, options, bytes > HEAVY_BYTES))
+        .finally(() => signal?.removeEventListener('abort', stop))
+        .then(resolve, reject);
+    });
+  }
+
+  endIdleThreads(): void {
+    for (const thread of this.threads) if (thread.jobs === 0) this.end(thread, new Recycled());
+  }
+
+  /** Settles only once the job has left its thread, even if it was cancelled. */
+  private async dispatch<Name extends keyof Jobs>(
+    name: Name,
+    request: Parameters<Jobs[Name]>[0],
+    { signal, onProgress }: CallOptions,
+    isHeavy: boolean,
   ): Promise<ReturnType<Jobs[Name]>> {
     signal?.throwIfAborted();
     const thread = this.leastBusy();
@@ -67,29 +97,19 @@ export class Pool implements Runner {
     thread.worker.ref();
     thread.jobs++;
     let grace: NodeJS.Timeout | undefined;
-    let stop = (): void => undefined;
-    const aborted = new Promise<never>((_, reject) => {
-      stop = () => {
-        grace = setTimeout(() => this.end(thread, new Recycled()), GRACE_MS);
-        reject(signal?.reason as Error);
-      };
-    });
+    const stop = (): void => void (grace = setTimeout(() => this.end(thread, new Recycled()), GRACE_MS));
     signal?.addEventListener('abort', stop);
-    const reply = thread.peer.call(name, request as never, { onProgress }).finally(() => {
+    try {
+      return (await thread.peer.call(name, request as never, { onProgress })) as ReturnType<Jobs[Name]>;
+    } catch (error) {
+      if (!(error instanceof Recycled)) throw error;
+    } finally {
       signal?.removeEventListener('abort', stop);
       clearTimeout(grace);
+      if (isHeavy) this.end(thread, new Recycled());
       if (--thread.jobs === 0) this.rest(thread);
-    });
-    try {
-      return (await Promise.race([reply, aborted])) as ReturnType<Jobs[Name]>;
-    } catch (error) {
-      if (error instanceof Recycled) return this.run(name, request, { signal, onProgress });
-      throw error;
     }
-  }
-
-  endIdleThreads(): void {
-    for (const thread of this.threads) if (thread.jobs === 0) this.end(thread, new Recycled());
+    return this.dispatch(name, request, { signal, onProgress }, isHeavy);
   }
 
   private leastBusy(): Thread {

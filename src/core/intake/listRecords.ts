@@ -4,6 +4,7 @@ import type { Disclosure } from '../model/receipt';
 import type { Check } from '../model/verdict';
 import type { Span } from '../sources/scan';
 import type { FileRole } from './classify';
+import { RepeatedFindings, type UnlistedRecords } from './repeatedFindings';
 
 export interface ListedRecords {
   /** Those that the verdict rests on, in file order. */
@@ -13,6 +14,7 @@ export interface ListedRecords {
   facts: { source: string; fact: unknown; origin: Origin }[];
   disclosures: { disclosure: Disclosure; origin: Origin }[];
   skipped: SkippedText[];
+  unlisted: UnlistedRecords[];
 }
 
 /** Lines of other text among the records. */
@@ -25,9 +27,10 @@ export function linesIn(skipped: readonly SkippedText[]): number {
 const NO_CHECKS: Check[] = [];
 
 export function listRecords(files: readonly { file: EvidenceFile; role: FileRole }[]): ListedRecords {
-  const listed: ListedRecords = { records: [], companions: [], facts: [], disclosures: [], skipped: [] };
+  const listed: ListedRecords = { records: [], companions: [], facts: [], disclosures: [], skipped: [], unlisted: [] };
   const hasReceipts = files.some(({ role }) => role === 'receipts');
   for (const { file, role } of files) {
+    const repeats = new RepeatedFindings();
     let ordinal = 0;
     for (const part of file.parts) {
       for (const [index, span] of part.spans.entries()) {
@@ -49,7 +52,7 @@ export function listRecords(files: readonly { file: EvidenceFile; role: FileRole
         } else if (reading.kind === 'unread' && !mayBeReceipt(reading, span, role)) {
           if (span.textLines !== 0) listed.skipped.push({ file, start, end, hash, lines: span.textLines ?? 1 });
           continue;
-        } else {
+        } else if (reading.kind !== 'unread' || repeats.admit(reading, span, ordinal)) {
           const summary = reading.kind === 'receipt' ? reading.summary : undefined;
           const checks = reading.kind === 'unread' ? [reading.check] : NO_CHECKS;
           // Among receipts, an unsigned line could pass for one, unless a program printed it behind a prefix of its own.
@@ -71,6 +74,7 @@ export function listRecords(files: readonly { file: EvidenceFile; role: FileRole
         ordinal++;
       }
     }
+    listed.unlisted.push(...repeats.unlistedIn(file));
   }
   return listed;
 }

@@ -1,7 +1,7 @@
 // From one record's bytes to what it is.
 import { decodeUtf8, sha256Hex } from '../bytes';
 import { readRecord, type Content } from '../formats/readRecord';
-import { JsonError, parseJson, type JsonDocument } from '../json/parse';
+import { countValues, JsonError, parseJson, type JsonDocument } from '../json/parse';
 import { membersOf } from '../json/value';
 import { inMiB, LIMITS } from '../limits';
 import type { NonReceipt, Part, Resemblance } from '../model/evidence';
@@ -11,7 +11,7 @@ import type { Reader } from '../sources/source';
 import { formatCount } from '../text/visible';
 import { TRACE_SOURCES } from '../traces';
 import { findPrinted } from '../traces/findPrinted';
-import { hasMarker, startsAsJson } from './quickTests';
+import { hasMarker, hasOuterSignatureMember, startsAsJson } from './quickTests';
 import { hasSignatureMember, hasSignatureValue } from '../text/signatureMembers';
 
 export interface Setting {
@@ -31,6 +31,10 @@ export interface ParsedRecord {
 const SCRATCH = Buffer.allocUnsafe(256 * 1024);
 
 const TOO_LARGE = unchecked('limit', `It is larger than the limit of ${inMiB(LIMITS.receiptBytes)} for one receipt.`);
+const TOO_MANY_VALUES = unchecked(
+  'limit',
+  `It holds more than the limit of ${formatCount(LIMITS.receiptValues)} values for one receipt.`,
+);
 const FAR_TOO_LARGE = unchecked(
   'limit',
   `It is larger than the limit of ${inMiB(LIMITS.documentBytes)} for one JSON value.`,
@@ -77,13 +81,24 @@ export function parseRecord(reader: Reader, { start, end, damage }: Span, settin
   if (text === undefined) return damaged(bytes.toString('latin1'), 'It is not UTF-8 text.');
   if (setting.syntax) return { hash, content: withinLimit(readText(text, setting.syntax)) };
   try {
+    if (isPlainlyOverfull(text, setting)) return { hash, content: unread('receipt', TOO_MANY_VALUES) };
     const document = parseJson(text);
     const content = withinLimit(readDocument(document, setting));
-    return { hash, document, content: isLarge && content.kind === 'receipt' ? unread('receipt', TOO_LARGE) : content };
+    const excess = isLarge ? TOO_LARGE : document.values > LIMITS.receiptValues && TOO_MANY_VALUES;
+    return { hash, document, content: excess && content.kind === 'receipt' ? unread('receipt', excess) : content };
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     return damaged(text, `It is not valid JSON: ${error.message}.`, error.offset);
   }
+}
+
+/** Spares the parser a record that shows itself to be a receipt past the limit. An export may hold far more values. */
+function isPlainlyOverfull(text: string, { isContained }: Setting): boolean {
+  return (
+    text.length > LIMITS.receiptValues &&
+    (isContained || hasOuterSignatureMember(text)) &&
+    countValues(text) > LIMITS.receiptValues
+  );
 }
 
 /** One record can hold any number of these, and each is kept like a receipt. */

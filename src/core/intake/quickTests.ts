@@ -1,6 +1,7 @@
 // Quick looks at a file's bytes, to decide how to read it. They give no file its role: see classify.ts.
 import { startsAsUtf16 } from '../bytes';
 import { FORMATS } from '../formats';
+import { closingQuote } from '../json/parse';
 import { readRange, type Source } from '../sources/source';
 import { TRACE_SOURCES } from '../traces';
 import { hasSignatureMember, memberPattern, unescapeNames } from '../text/signatureMembers';
@@ -16,6 +17,7 @@ const ERROR_WORDS = String.raw`\b([45]\d\d|error|not found|forbidden|denied|unau
 const ERROR_PAGE = new RegExp(String.raw`^\s*<[^]*?(<Error>|<(title|h1|body)[^>]*>[^<]*${ERROR_WORDS})`, 'i');
 const ERROR_LINE = new RegExp(String.raw`^\s*(HTTP/[\d.]+ [45]\d\d|[^\n]{0,40}${ERROR_WORDS}[^\n]{0,120}\s*$)`, 'i');
 
+const LONGEST_NAME = 32;
 const HEAD_BYTES = 16 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -30,6 +32,21 @@ export function asciiOf(head: Buffer): string {
 
 export function hasMarker(text: string): boolean {
   return MARKER.test(unescapeNames(text)) || hasSignatureMember(text);
+}
+
+/** A receipt has one at its top level. An export that only quotes a receipt has it further in. */
+export function hasOuterSignatureMember(text: string): boolean {
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '{' || character === '[') depth++;
+    else if (character === '}' || character === ']') depth--;
+    else if (character === '"') {
+      const start = at;
+      at = closingQuote(text, start);
+      if (depth === 1 && at - start < LONGEST_NAME && hasSignatureMember(text.slice(start, at + 2))) return true;
+    }
+  }
+  return false;
 }
 
 /** False only for a file that no format and no source of traces could read. */

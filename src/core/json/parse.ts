@@ -71,6 +71,11 @@ export function readDocument(text: string, heldValues = 0): JsonDocument | undef
   };
 }
 
+/** As `JsonDocument.values`, without building any. */
+export function countValues(text: string): number {
+  return survey(text, 0).values;
+}
+
 export function checkNesting(depth: number, offset: number): void {
   if (depth > LIMITS.nesting) throw new JsonError(`it is nested past the limit of ${LIMITS.nesting} levels`, offset);
 }

@@ -1,4 +1,5 @@
 import type { Inspection } from '../inspection/inspector';
+import { countUnlisted } from '../intake/repeatedFindings';
 import { isDenial } from '../model/calls';
 import type { CheckCode } from '../model/checkCodes';
 import { nameOf, type Entry } from '../model/evidence';
@@ -21,19 +22,15 @@ const are = ({ words, isOne }: Subject): string => `${words} ${isOne ? 'is' : 'a
 export function conclude(inspection: Inspection, receipts: readonly Entry[], keys: number): Conclusion {
   const { verdict, sealers, coverage } = inspection;
   const deciding = receipts.filter((entry) => entry.verdict === verdict);
-  const isEvery = deciding.length === receipts.length;
-  const all = {
-    words: receipts.length === 1 ? 'The receipt' : `All ${plural(receipts.length, 'receipt')}`,
-    isOne: receipts.length === 1,
-  };
+  const unlisted = countUnlisted(inspection.unlisted);
+  const [total, decided] = [receipts.length + unlisted, deciding.length + (verdict === 'unverifiable' ? unlisted : 0)];
+  const isEvery = decided === total;
+  const all = { words: total === 1 ? 'The receipt' : `All ${plural(total, 'receipt')}`, isOne: total === 1 };
   const whole =
     sealers.length > 0 ? { words: `${all.words} and the ${sealers.length > 1 ? 'seals' : 'seal'}`, isOne: false } : all;
   const some = isEvery
     ? all
-    : {
-        words: `${formatCount(deciding.length)} of ${plural(receipts.length, 'receipt')}`,
-        isOne: deciding.length === 1,
-      };
+    : { words: `${formatCount(decided)} of ${plural(total, 'receipt')}`, isOne: decided === 1 };
   const trusted = `verified, under ${keys === 1 ? 'a key' : 'keys'} that you trust.`;
   if (verdict === 'verified') {
     return {
@@ -59,7 +56,7 @@ export function conclude(inspection: Inspection, receipts: readonly Entry[], key
       suggested: ['trustCarriedKeys', 'trustThumbprint', 'trustKeys'],
     };
   }
-  if (verdict !== 'unsigned') return describeProblem(inspection, deciding, receipts.length, some);
+  if (verdict !== 'unsigned') return describeProblem(inspection, deciding, { decided, total }, some);
   if (!isEvery)
     return { headline: `${are(some)} not signed.`, advice: 'Ask the issuer for the signed receipts.', suggested: [] };
   return {
@@ -72,14 +69,14 @@ export function conclude(inspection: Inspection, receipts: readonly Entry[], key
 function describeProblem(
   { verdict, checks, files, holes }: Inspection,
   deciding: readonly Entry[],
-  total: number,
+  { decided, total }: { decided: number; total: number },
   some: Subject,
 ): Conclusion {
   const [first] = deciding;
   const problem = first
     ? firstProblem(first)
     : checks.find(({ state }) => state === (verdict === 'invalid' ? 'fail' : 'unchecked'));
-  const isEvery = deciding.length === total && total > 1;
+  const isEvery = decided === total && total > 1;
   const unverified = isEvery
     ? `${total === 2 ? 'Neither receipt' : `None of the ${plural(total, 'receipt')}`} could be verified.`
     : `${some.words} could not be verified.`;

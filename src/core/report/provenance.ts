@@ -3,7 +3,7 @@ import { displayName, version } from '../../../package.json';
 import { groupBy, uniqueBy } from '../collections';
 import type { FileRole } from '../intake/classify';
 import { labelOf } from '../intake/inputs';
-import { checkUnchanged } from '../intake/unchanged';
+import { checkUnchanged } from '../inspection/unchanged';
 import type { Inspection } from '../inspection/inspector';
 import { InputError } from '../limits';
 import type { InputFile } from '../model/evidence';

@@ -1,9 +1,10 @@
 // What an inspection comes to, in the words that the editor, the terminal and reports all use.
 import { groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
+import { countUnlisted } from '../intake/repeatedFindings';
 import { findingsOf, TONES } from '../timeline/findings';
 import type { ChainSummary, Overview } from '../timeline/view';
-import { VERDICTS } from '../model/verdict';
+import { VERDICTS, type Verdict } from '../model/verdict';
 import { describeAbsences, describeLimits } from './caveats';
 import { conclude } from './conclusion';
 import { factsOf, signersOf } from './headerFacts';
@@ -17,6 +18,8 @@ export function summarise(inspection: Inspection): Synopsis {
   const { verdict, entries, checks, chains } = inspection;
   const receipts = entries.filter(({ copyOf }) => !copyOf);
   const byVerdict = groupBy(receipts, (entry) => entry.verdict);
+  const countOf = (value: Verdict): number =>
+    (byVerdict.get(value)?.length ?? 0) + (value === 'unverifiable' ? countUnlisted(inspection.unlisted) : 0);
   const signers = signersOf(inspection);
   const { headline, advice, suggested } = conclude(inspection, receipts, signers.length);
   return {
@@ -37,8 +40,6 @@ export function summarise(inspection: Inspection): Synopsis {
       isEndProved,
       fromStart: first.summary.link.previous === null,
     })),
-    counts: VERDICTS.map((value) => ({ value, count: byVerdict.get(value)?.length ?? 0 })).filter(
-      ({ count }) => count > 0,
-    ),
+    counts: VERDICTS.map((value) => ({ value, count: countOf(value) })).filter(({ count }) => count > 0),
   };
 }

@@ -1,25 +1,26 @@
 import { statSync } from 'node:fs';
-import { sha256Hex } from '../bytes';
 import { uniqueBy } from '../collections';
+import { INLINE, type Runner } from './pool';
+import { hashRecords } from './recall';
 import type { EvidenceFile, FileCheck, InputFile } from '../model/evidence';
 import { note, unchecked } from '../model/verdict';
 import type { Pace } from '../pace';
 import { scanSections } from '../sources/scan';
-import { causeOf, chunksOf, outermost, pathOf, Reader, readRange, stampOf } from '../sources/source';
+import { causeOf, chunksOf, outermost, pathOf, readRange, stampOf } from '../sources/source';
 import { Unwrapper } from '../sources/unwrap';
-import { labelOf } from './inputs';
+import { labelOf } from '../intake/inputs';
 
 /** A verdict is of the bytes that were read. It stands for a file that has changed only if they are all still there. */
-export async function checkUnchanged(files: readonly InputFile[], pace: Pace): Promise<FileCheck[]> {
+export async function checkUnchanged(files: readonly InputFile[], pace: Pace, runner = INLINE): Promise<FileCheck[]> {
   const checks: FileCheck[] = [];
   for (const file of uniqueBy(files, ({ source }) => outermost(source).name)) {
-    const check = await checkFile(file, pace);
+    const check = await checkFile(file, pace, runner);
     if (check) checks.push(check);
   }
   return checks;
 }
 
-async function checkFile(file: InputFile | EvidenceFile, pace: Pace): Promise<FileCheck | undefined> {
+async function checkFile(file: InputFile | EvidenceFile, pace: Pace, runner: Runner): Promise<FileCheck | undefined> {
   const saved = outermost(file.source);
   const path = pathOf(saved);
   const stats = path === undefined ? undefined : statSync(path, { throwIfNoEntry: false });
@@ -27,7 +28,7 @@ async function checkFile(file: InputFile | EvidenceFile, pace: Pace): Promise<Fi
   const isInArchive = saved.name !== file.source.name;
   const label = isInArchive ? labelOf(saved) : file.label;
   const isStillThere = file.source.unwrapped ? unwrapsAsBefore : isStillAtStart;
-  return stats && stats.size > saved.size && !isInArchive && 'parts' in file && (await isStillThere(file, pace))
+  return stats && stats.size > saved.size && !isInArchive && 'parts' in file && (await isStillThere(file, pace, runner))
     ? note('file', `${label} grew while it was read. What was added is not covered.`)
     : unchecked('file', `${label} changed while it was read.`, undefined, 'Verify it again.');
 }
@@ -49,21 +50,14 @@ async function unwrapsAsBefore({ source }: EvidenceFile, pace: Pace): Promise<bo
   }
 }
 
-async function isStillAtStart({ source, parts }: EvidenceFile, pace: Pace): Promise<boolean> {
+async function isStillAtStart({ source, parts }: EvidenceFile, pace: Pace, runner: Runner): Promise<boolean> {
   if (parts.some(({ layout }) => layout !== 'sequence')) return false;
-  let reader: Reader | undefined;
   try {
     const spans = (parts[0]?.syntax ? parts : await scanSections(source, pace)).flatMap((section) => section.spans);
     const readings = parts.flatMap((part) => part.readings);
-    reader = new Reader(source);
-    for (const [index, { start, end }] of spans.entries()) {
-      if (sha256Hex(reader.read(start, end)) !== readings[index]?.hash) return false;
-      if (pace.due) await pace.rest();
-    }
-    return spans.length === readings.length;
+    const hashes = await hashRecords(source, spans, runner, pace);
+    return hashes.length === readings.length && hashes.every((now, index) => now && now === readings[index]?.hash);
   } catch (error) {
     return !causeOf(error);
-  } finally {
-    reader?.close();
   }
 }
