@@ -12,7 +12,7 @@ const MORE = 400;
 export function ResponseLink({ label }: { label: string }) {
   return (
     <LinkButton action="openResponseFile" onClick={() => command('openResponseFile', { label })}>
-      <bdi>{label}</bdi>
+      <bdi class="response-link">{label}</bdi>
     </LinkButton>
   );
 }

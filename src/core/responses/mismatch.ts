@@ -57,7 +57,7 @@ const CAUSES_IN_JSON: [MismatchCause, string][] = [
   ['writer', WRITERS],
   ['indenting writer', 'writers that indent'],
   ['wrapping', 'an escaped string'],
-  ['decimal points', 'lost decimal points'],
+  ['decimal points', 'lost decimal points, by member name'],
 ];
 const CAUSES_IN_TEXT: [MismatchCause, string][] = [
   ['writer', WRITERS],

@@ -136,7 +136,7 @@ describe('a changed value', () => {
 describe('what was ruled out', () => {
   test('is all that was tested', () => {
     expect(mismatchOf(sourceOf('{"amount":14800}')).findings).toEqual([
-      expect.stringMatching(/^Ruled out: .*member order.*Python and Go.*lost decimal points\.$/),
+      expect.stringMatching(/^Ruled out: .*member order.*Python and Go.*lost decimal points, by member name\.$/),
       'So a value differs from what was hashed, or this is another file.',
     ]);
   });
@@ -146,6 +146,8 @@ describe('what was ruled out', () => {
     const { candidates, mismatch } = compareResponse(sourceOf(file), new Map());
     expect(candidates.length).toBeLessThan(budgetFor(file.length) + 10);
     expect(mismatch.findings[0]).not.toMatch(/decimal/);
-    expect(mismatch.findings[1]).toBe('Tested only in part, within the budget of 400 forms: lost decimal points.');
+    expect(mismatch.findings[1]).toBe(
+      'Tested only in part, within the budget of 400 forms: lost decimal points, by member name.',
+    );
   });
 });
