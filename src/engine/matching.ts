@@ -16,7 +16,7 @@ import type { MatchEngineApi, MatchTarget } from './matchProtocol';
 import { LARGEST_SHOWN } from './places';
 import { GuardedInspector } from './memory';
 import type { Services } from './session';
-import { watchPath } from './watch';
+import { whenChanged } from './whenChanged';
 
 const SMALL_BYTES = 64 * 1024;
 
@@ -106,15 +106,7 @@ export function matchHandlers(
       return findReceipts(candidates, sessions, paths, options);
     },
 
-    whenChanged: ({ path }, { signal }) =>
-      new Promise<void>((done) => {
-        const finish = (): void => {
-          unwatch();
-          done();
-        };
-        const unwatch = watchPath(path, finish);
-        signal.addEventListener('abort', finish);
-      }),
+    whenChanged: ({ path }, { signal }) => whenChanged(path, signal),
 
     canonicalForm({ response }, options) {
       const source = responseFrom(response);
