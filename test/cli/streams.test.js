@@ -34,6 +34,8 @@ describe.skipIf(process.platform !== 'linux')('in a shell', () => {
     ['gzip < log | cli timeline - --keys keys.json', 0, /verified/],
     ['mkfifo pipe; cat log > pipe & cli verify pipe --keys - < keys.json', 0, /3 verified/],
     ['cli match <(cat receipt) - --keys keys.json < response', 0, /MATCH/],
+    ['gzip < response | cli match receipt - --keys keys.json', 0, /✓ MATCH/],
+    ['echo {} | gzip | cli match receipt - --keys keys.json', 1, /MISMATCH[^]*canonical JSON/],
     ['cli verify receipt --responses - --keys keys.json --json < response', 0, /"matched":1/],
     ['cli verify - --keys keys.json --report r.json < log && cat r.json', 0, /"name":"standard input"/],
     ['cli verify - --keys keys.json < altered', 1, /line 1, column \d+ of standard input/],

@@ -14,6 +14,7 @@ import { classifyUnchecked, type Classification } from '../intake/classify';
 import type { InputFile } from '../model/evidence';
 import { verifyBatch, type Batch, type Context } from './verifyBatch';
 import { findMentions } from './digestSearch';
+import { compareAsSaved, withGunzipped } from './gzippedResponse';
 
 type Shareable = Omit<Context, 'keyring'> & { keys: KeyLists };
 
@@ -77,12 +78,13 @@ export const JOBS = {
     sources.map((source) => orCause(() => (wanted ? searchFor(wanted, source) : digestResponse(source)))),
 
   compare: ({ source, wanted }: { source: Source; wanted: WantedDigests }, { onProgress }: Reporting) =>
-    orCause(() => compareResponse(source, wanted, (done) => onProgress?.(done / source.size))),
+    compareAsSaved(source, wanted, (done) => onProgress?.(done / source.size)).catch(causeOf),
 
   findMentions: ({ digests, paths }: { digests: string[]; paths: string[] }, { onProgress }: Reporting) =>
     findMentions(digests, paths, onProgress),
 
-  canonicalText: ({ source }: { source: Source }) => canonicalText(source),
+  canonicalText: async ({ source }: { source: Source }) =>
+    canonicalText(source) ?? withGunzipped(source, canonicalText),
 };
 
 /** For each byte of JSON at worst: when its values are built, and when it is rewritten as text. */

@@ -80,12 +80,6 @@ export function isOwnReport(source: Source, head = headOf(source)): boolean {
   return OWN_REPORT.test(head.toString('latin1')) && !someChunk(source, holdsReceipt);
 }
 
-export function packagingOf(head: Buffer): 'gzip' | 'tar' | 'zip' | undefined {
-  if (head[0] === 0x1f && head[1] === 0x8b) return 'gzip';
-  if (head.toString('latin1', 257, 262) === 'ustar' && head.includes(0)) return 'tar';
-  return head.toString('latin1', 0, 4) === 'PK\x03\x04' ? 'zip' : undefined;
-}
-
 /** Chunks overlap, so that nothing of up to 256 bytes is cut in two. */
 export function someChunk(source: Source, test: (text: string) => boolean): boolean {
   for (let at = 0; at < source.size; at += CHUNK_BYTES) {
