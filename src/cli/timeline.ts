@@ -11,13 +11,13 @@ import { TONES } from '../core/timeline/findings';
 import { buildItems, type Item } from '../core/timeline/items';
 import { describeNoDenials } from '../core/timeline/noDenials';
 import { rowOf } from '../core/timeline/rows';
-import { callIdOf } from '../core/timeline/sample';
+import { callIdOf } from '../core/timeline/randomSample';
 import { selectRows } from '../core/timeline/selectRows';
 import { formatTimeIn } from '../core/zones';
 import { isProblem } from '../core/model/verdict';
 import type { Options } from './options';
 import { asLines, banner, paint, print } from './terminal';
-import { printCsv, saveExcerpt } from './workPapers';
+import { printCsv, saveExcerpt } from './rowOutputs';
 
 export async function timeline(
   inspection: Inspection,

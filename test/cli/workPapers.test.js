@@ -101,7 +101,7 @@ test('each month’s report is the next one’s baseline, and a report may be CS
   expect(month('july').status).toBe(0);
   expect(month('august', '--baseline', 'report.json')).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/New since.*1 policy/),
+    stdout: expect.stringMatching(/Continues +2 of 2 chains in report.json[^]*New since.*1 policy/),
   });
   const september = month('september', '--baseline', 'report.json');
   expect(september).toMatchObject({

@@ -3,7 +3,7 @@ import { groupBy } from '../collections';
 import { OUTCOMES, type Outcome } from '../model/calls';
 import { capitalised } from '../text/visible';
 import type { Approval, Standing, Traits } from '../timeline/narrowing';
-import type { AuditAnswer, AuditSection, AuditTable, Phrase, Statement, Word } from './sheet';
+import type { AuditAnswer, AuditSection, AuditTable, Phrase, AuditStatement, Word } from './sheet';
 import type { Counted, Tally } from './tallies';
 import { figure, firstStatements, joined, largestFirst, nameWord, say, someOf, tableOf } from './words';
 
@@ -106,7 +106,7 @@ function approvals({ standing, rows }: Tally): AuditTable[] {
 }
 
 export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
-  const answer = (statements: Statement[]): AuditAnswer => ({
+  const answer = (statements: AuditStatement[]): AuditAnswer => ({
     id: 'denials',
     question: 'What was denied?',
     statements,

@@ -2,15 +2,15 @@
 import { capitalised } from '../text/visible';
 import { outcomeName } from './activity';
 import { changesOf, outcomeChangesOf, periodsOf, streamsOf } from './periods';
-import type { CallStream, OutcomeChange, Period, Setting, Subject } from './periods';
-import type { AuditSection, AuditTable, Phrase, Statement } from './sheet';
+import type { CallStream, OutcomeChange, Period, OutcomesUnder, PolicyOrKey } from './periods';
+import type { AuditSection, AuditTable, Phrase, AuditStatement } from './sheet';
 import type { Counted } from './tallies';
 import { agentWord, digestWord, figure, firstStatements, joined, nameWord } from './words';
 import { say, someOf, tableOf, timeWord, warn } from './words';
 
 export interface Changes {
   policies: Period[];
-  statements: Statement[];
+  statements: AuditStatement[];
   section: AuditSection;
 }
 
@@ -44,7 +44,7 @@ export function describeChanges(signedCalls: readonly Counted[]): Changes {
 
 const again = (times: number): string => (times === 1 ? '' : times === 2 ? ', and back' : ', and back and forth');
 
-function tellChanges(streams: readonly CallStream[], subject: Subject): Statement[] {
+function tellChanges(streams: readonly CallStream[], subject: PolicyOrKey): AuditStatement[] {
   return firstStatements(changesOf(streams, subject), 2, `${subject} change`, (change) => {
     const agents = change.agents.filter(Boolean);
     return say(
@@ -61,14 +61,14 @@ function tellChanges(streams: readonly CallStream[], subject: Subject): Statemen
   });
 }
 
-function outcomesUnder({ among, subject }: OutcomeChange, { value, outcomes }: Setting): Phrase {
+function outcomesUnder({ among, subject }: OutcomeChange, { value, outcomes }: OutcomesUnder): Phrase {
   const where = { kind: 'call', standing: 'signed', ...among, [subject]: value } as const;
   return joined(
     [...outcomes].map(([outcome, count]) => [figure(count, { where, outcome }), ` ${outcomeName(outcome)}`]),
   );
 }
 
-function tellOutcome(change: OutcomeChange): Statement {
+function tellOutcome(change: OutcomeChange): AuditStatement {
   return (change.isReversal ? warn : say)(
     nameWord(change.among.tool, 'An unnamed tool'),
     ...(change.among.agent ? [' by ', agentWord(change.among.agent)] : []),
@@ -92,7 +92,7 @@ function outcomeTable(changes: readonly OutcomeChange[]): AuditTable[] {
   ]);
 }
 
-function periodTable(periods: readonly Period[], subject: Subject): AuditTable[] {
+function periodTable(periods: readonly Period[], subject: PolicyOrKey): AuditTable[] {
   const columns = [capitalised(subject), 'First call', 'Last call', 'Agents', '#Calls'];
   return tableOf({ id: subject, title: `Periods of each ${subject}`, columns }, periods, (period) => [
     [digestWord(period.value), period.isIntermittent ? ' (on and off)' : ''],

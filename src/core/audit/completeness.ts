@@ -6,7 +6,7 @@ import { formatCount, listOf, plural } from '../text/visible';
 import { holeRowOf } from '../timeline/chainRows';
 import type { Item } from '../timeline/items';
 import { endsOf } from './chainEnds';
-import type { AuditAnswer, Statement } from './sheet';
+import type { AuditAnswer, AuditStatement } from './sheet';
 import type { Tally } from './tallies';
 import { seamsBetween, windowsOf } from './windows';
 import { figure, firstStatements, nameWord, say, timeWord, warn } from './words';
@@ -25,7 +25,7 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
     { response: 'missing' },
     'call',
   );
-  const found: (Statement | false)[] = [
+  const found: (AuditStatement | false)[] = [
     ...firstStatements(failed, 2, 'such chain', ({ state, message }) => ({
       words: [message],
       tone: state === 'fail' ? 'bad' : 'warning',
@@ -77,7 +77,7 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
 }
 
 /** What keeps the evidence from showing that nothing was removed. */
-function tellDoubts(inspection: Inspection, tallies: readonly Tally[]): (Statement | false)[] {
+function tellDoubts(inspection: Inspection, tallies: readonly Tally[]): (AuditStatement | false)[] {
   const { chains, containers } = inspection;
   const tallyOf = (wanted: Tally['standing']) => tallies.find(({ standing }) => standing === wanted);
   const gaps = seamsBetween(windowsOf(inspection)).filter(({ kind }) => kind === 'uncovered');
@@ -97,7 +97,7 @@ function tellDoubts(inspection: Inspection, tallies: readonly Tally[]): (Stateme
   ];
 }
 
-function tellEnds(inspection: Inspection): (Statement | false)[] {
+function tellEnds(inspection: Inspection): (AuditStatement | false)[] {
   const { chains } = inspection;
   const ends = chains.map(endsOf(inspection));
   const ofChains = (count: number, all: string): string =>

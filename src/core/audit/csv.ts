@@ -5,7 +5,7 @@ import { labelOf } from '../intake/inputs';
 import { rulePlace } from '../policies/ruleText';
 import { visible } from '../text/visible';
 import type { Item } from '../timeline/items';
-import { callIdOf } from '../timeline/sample';
+import { callIdOf } from '../timeline/randomSample';
 import { approverOf, shareableReason } from '../timeline/traits';
 import { formatTimeIn } from '../zones';
 

@@ -5,7 +5,7 @@ import type { Traits } from '../timeline/narrowing';
 import type { Query } from '../timeline/view';
 import type { Counted } from './tallies';
 
-export type Subject = 'policy' | 'key';
+export type PolicyOrKey = 'policy' | 'key';
 
 export interface Period {
   /** The policy's digest or the key's thumbprint. */
@@ -37,13 +37,13 @@ export interface CallStream {
 }
 
 /** What became of some calls under one policy or key. */
-export interface Setting {
+export interface OutcomesUnder {
   value: string;
   outcomes: Map<Outcome, number>;
 }
 
-export interface OutcomeChange extends Switch<Setting> {
-  subject: Subject;
+export interface OutcomeChange extends Switch<OutcomesUnder> {
+  subject: PolicyOrKey;
   /** What the calls on both sides have in common. */
   among: Traits & { agent: string; tool: string };
   /** No decision under the one was also made under the other. */
@@ -59,7 +59,7 @@ export function streamsOf(calls: readonly Counted[]): CallStream[] {
 const MOST_PERIODS = 4;
 
 /** A value's period ends when every agent that used it has moved on. If it returns, a new one begins. */
-export function periodsOf(calls: readonly Counted[], subject: Subject): Period[] {
+export function periodsOf(calls: readonly Counted[], subject: PolicyOrKey): Period[] {
   const uses = new Map<string, { users: number; runs: Counted[][] }>();
   const current = new Map<string, Map<string, { users: number }>>();
   for (const call of calls) {
@@ -116,7 +116,10 @@ function switchesIn<Value>(calls: readonly Counted[], valueOf: (call: Counted) =
 const byTime = (a: { first: Counted }, b: { first: Counted }): number => (a.first.time ?? 0) - (b.first.time ?? 0);
 
 /** Agents that made the same change share one entry, at the time of the first. */
-export function changesOf(streams: readonly CallStream[], subject: Subject): (Switch<string> & { agents: string[] })[] {
+export function changesOf(
+  streams: readonly CallStream[],
+  subject: PolicyOrKey,
+): (Switch<string> & { agents: string[] })[] {
   const all = streams.flatMap(({ agent, calls }) =>
     switchesIn(calls, (call) => call[subject] || undefined).map((found) => ({ ...found, agent })),
   );
@@ -146,8 +149,12 @@ export function outcomeChangesOf(streams: readonly CallStream[]): OutcomeChange[
   return changes.sort((a, b) => Number(b.isReversal) - Number(a.isReversal) || byTime(a, b));
 }
 
-function compareOutcomes(calls: readonly Counted[], subject: Subject, among: OutcomeChange['among']): OutcomeChange[] {
-  const settings = new Map<string, Setting>();
+function compareOutcomes(
+  calls: readonly Counted[],
+  subject: PolicyOrKey,
+  among: OutcomeChange['among'],
+): OutcomeChange[] {
+  const settings = new Map<string, OutcomesUnder>();
   const switches = switchesIn(calls, ({ [subject]: value, outcome }) => {
     if (!value || !outcome) return undefined;
     const setting = getOrAdd(settings, value, () => ({ value, outcomes: new Map() }));
@@ -161,6 +168,6 @@ function compareOutcomes(calls: readonly Counted[], subject: Subject, among: Out
   });
 }
 
-function decisionsIn({ outcomes }: Setting): Outcome[] {
+function decisionsIn({ outcomes }: OutcomesUnder): Outcome[] {
   return [...new Set([...outcomes.keys()].map(decisionOf))];
 }

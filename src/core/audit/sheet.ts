@@ -23,7 +23,7 @@ export type Word =
 
 export type Phrase = Word[];
 
-export interface Statement {
+export interface AuditStatement {
   words: Phrase;
   /** Set for what the reader must not miss. */
   tone?: Extract<Tone, 'bad' | 'warning'>;
@@ -34,7 +34,7 @@ export interface AuditAnswer {
   question: string;
   /** A word or two, where the question has so short an answer. */
   brief?: string;
-  statements: Statement[];
+  statements: AuditStatement[];
 }
 
 export interface AuditTable {

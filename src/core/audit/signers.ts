@@ -3,7 +3,7 @@ import type { Inspection } from '../inspection/inspector';
 import { formatCount, plural } from '../text/visible';
 import { signerNameOf } from '../timeline/traits';
 import type { Signer } from '../verify/signer';
-import type { AuditAnswer, Statement } from './sheet';
+import type { AuditAnswer, AuditStatement } from './sheet';
 import type { Tally } from './tallies';
 import { figure, firstStatements, nameWord, say, warn } from './words';
 
@@ -20,7 +20,7 @@ export function whoSigned({ entries, sealers }: Inspection, tallies: readonly Ta
   });
   issuers.sort((a, b) => Math.sign(b.untrusted) - Math.sign(a.untrusted));
 
-  const statements = firstStatements(issuers, 4, 'signer', ({ name, keys, untrusted }): Statement => {
+  const statements = firstStatements(issuers, 4, 'signer', ({ name, keys, untrusted }): AuditStatement => {
     const [signed, sealed] = [calls.get(name)?.length, seals.get(name)?.length];
     const where = { kind: 'call', standing: 'signed', signer: name } as const;
     const trust =
@@ -34,7 +34,7 @@ export function whoSigned({ entries, sealers }: Inspection, tallies: readonly Ta
       `, under ${plural(keys, 'key')}${trust}`,
     );
   });
-  const tell = (standing: Tally['standing'], tone: Statement['tone'], words: string): Statement[] => {
+  const tell = (standing: Tally['standing'], tone: AuditStatement['tone'], words: string): AuditStatement[] => {
     const { length } = callsOf(standing);
     return length > 0
       ? [{ tone, words: [words, figure(length, { where: { kind: 'call', standing } }, 'call'), '.'] }]

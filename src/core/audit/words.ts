@@ -1,7 +1,7 @@
 // The pieces that the overview's sentences and tables are made of.
 import { formatCount, plural } from '../text/visible';
 import type { Query } from '../timeline/view';
-import type { AuditTable, Figure, Phrase, Statement, Word } from './sheet';
+import type { AuditTable, Figure, Phrase, AuditStatement, Word } from './sheet';
 
 /** The evidence decides how many agents, tools and reasons there are. */
 const MOST_ROWS = 200;
@@ -34,11 +34,11 @@ export function someOf<T>(items: readonly T[], most: number, wordOf: (item: T) =
   return items.length > most ? [...shown, ` and ${formatCount(items.length - most)} more`] : shown;
 }
 
-export const say = (...words: Phrase): Statement => ({ words });
-export const warn = (...words: Phrase): Statement => ({ words, tone: 'warning' });
+export const say = (...words: Phrase): AuditStatement => ({ words });
+export const warn = (...words: Phrase): AuditStatement => ({ words, tone: 'warning' });
 
 /** The first few statements, so that the answers fit on one page. */
-export function firstStatements<T>(items: readonly T[], most: number, noun: string, tell: (item: T) => Statement) {
+export function firstStatements<T>(items: readonly T[], most: number, noun: string, tell: (item: T) => AuditStatement) {
   const rest = items.length > most ? [say(`And ${plural(items.length - most, `more ${noun}`)}.`)] : [];
   return [...items.slice(0, most).map(tell), ...rest];
 }

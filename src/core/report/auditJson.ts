@@ -4,9 +4,9 @@ import { groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import type { Entry } from '../model/evidence';
 import type { Item } from '../timeline/items';
-import { callIdOf } from '../timeline/sample';
+import { callIdOf } from '../timeline/randomSample';
 import type { ChainSummary } from '../timeline/view';
-import { castOf, knownChainOf } from '../verify/knownChains';
+import { castOf, isLone, knownChainOf } from '../verify/knownChains';
 
 export function auditJson(
   { entries, chains, continuity }: Inspection,
@@ -26,7 +26,7 @@ export function auditJson(
     policies,
     chains: chains.map((chain, at) => ({ ...summaries[at], ...knownChainOf(chain) })),
     // Carried forward, or a chain that rested for one period would be free to start afresh in the next.
-    idleChains: continuity?.chains.flatMap(({ fate, known }) => (fate === 'idle' ? known : [])),
+    idleChains: continuity?.chains.flatMap(({ fate, known }) => (fate === 'idle' && !isLone(known) ? known : [])),
     baseline: continuity && {
       file: continuity.baseline.label,
       generatedAt: continuity.baseline.generatedAt,

@@ -1,5 +1,6 @@
 import type { Inspection } from '../inspection/inspector';
-import { listOf, plural } from '../text/visible';
+import { formatCount, listOf, plural } from '../text/visible';
+import type { Fact } from '../timeline/view';
 
 const NAMED = 2;
 
@@ -13,6 +14,20 @@ export function describeDiscontinuity({ continuity }: Inspection): string[] {
     ...lacking.slice(0, NAMED).map(({ check }) => check.message),
     more > 0 && `${plural(more, 'more chain')} ${more === 1 ? 'does' : 'do'} not continue the earlier report.`,
     idle.length > 0 &&
-      `${plural(idle.length, 'chain')} of the earlier report ${isOne ? 'has' : 'have'} no receipts here, and may be idle: ${listOf(idle)}.`,
+      `${plural(idle.length, 'chain')} of the earlier report ${isOne ? 'has' : 'have'} no receipts here, and may be idle: ${listOf([...new Set(idle)])}.`,
   ].filter((sentence) => typeof sentence === 'string');
+}
+
+export function continuityFact({ continuity }: Inspection): Fact | undefined {
+  if (!continuity) return undefined;
+  const fates = continuity.chains.map(({ fate }) => fate);
+  const [continued, idle] = ['continued', 'idle'].map((wanted) => fates.filter((fate) => fate === wanted).length) as [
+    number,
+    number,
+  ];
+  return {
+    label: 'Continues',
+    text: `${formatCount(continued)} of ${plural(fates.length, 'chain')} in ${continuity.baseline.label}`,
+    tone: fates.includes('other') ? 'bad' : continued + idle < fates.length ? 'warning' : 'neutral',
+  };
 }

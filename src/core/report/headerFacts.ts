@@ -6,6 +6,7 @@ import { formatCount, listOf, plural } from '../text/visible';
 import { formatTime } from '../time';
 import type { Fact, SignerSummary } from '../timeline/view';
 import { isProblem } from '../model/verdict';
+import { continuityFact } from './discontinuity';
 
 export function signersOf({ entries, sealers }: Inspection): SignerSummary[] {
   const signers = new Map<string, SignerSummary>();
@@ -32,7 +33,9 @@ export function signersOf({ entries, sealers }: Inspection): SignerSummary[] {
 
 export function factsOf(inspection: Inspection, signers: readonly SignerSummary[]): Fact[] {
   const { entries, activities, coverage } = inspection;
-  const facts = [sealFact(inspection), signerFact(inspection, signers)].filter((fact) => fact !== undefined);
+  const facts = [sealFact(inspection), signerFact(inspection, signers), continuityFact(inspection)].filter(
+    (fact) => fact !== undefined,
+  );
   let [from, to] = [Infinity, -Infinity];
   for (const time of [...entries.map(({ summary }) => summary?.issuedAt), ...activities.map(({ time }) => time)]) {
     if (time !== undefined) [from, to] = [Math.min(from, time), Math.max(to, time)];

@@ -8,7 +8,7 @@ import type { Item } from '../timeline/items';
 import { castOf } from '../verify/knownChains';
 import { formatTimeIn } from '../zones';
 import { describeReceipts, groupFindings, type FindingGroup } from './findingGroups';
-import { render, sentence, table, tag, tags, type Content } from './markup';
+import { render, sentence, table, tag, tags, type HtmlContent } from './markup';
 import type { Provenance } from './provenance';
 import { answersHtml, pictureHtml, sectionHtml } from './sheetHtml';
 import { STYLE } from './style';
@@ -61,7 +61,7 @@ export function* htmlReport({ inspection, items, summary, provenance, zone }: Re
   yield '</body></html>\n';
 }
 
-function verdictHtml({ verdict }: Inspection, { tone, headline, advice, limits }: Synopsis): Content {
+function verdictHtml({ verdict }: Inspection, { tone, headline, advice, limits }: Synopsis): HtmlContent {
   const said = [
     tag('p', sentence(headline)),
     advice && tag('p', advice),
@@ -70,7 +70,7 @@ function verdictHtml({ verdict }: Inspection, { tone, headline, advice, limits }
   return tag('div', [tag('h2', capitalised(verdict)), said], `verdict ${tone} ${verdict}`);
 }
 
-function listing(title: string, columns: string[], rows: Content[][]): Content {
+function listing(title: string, columns: string[], rows: HtmlContent[][]): HtmlContent {
   const titled = columns.map((title) => ({ title, isNumeric: title === 'Bytes' || title === 'Receipts' }));
   return rows.length > 0 && [tag('h2', title), table({ columns: titled, rows })];
 }
@@ -79,7 +79,7 @@ const FINDING_COLUMNS = ['Check', 'Result', 'Finding'];
 const RESULTS = { fail: 'failed', unchecked: 'not checked', missing: 'missing', note: 'note', pass: 'holds' };
 
 /** A problem names its receipts. A note that many share only counts them. */
-function findingRow(group: FindingGroup): Content[] {
+function findingRow(group: FindingGroup): HtmlContent[] {
   const { title, state, advice, count, cases } = group;
   const [mostCases, mostRanges] = isProblem(group) ? [25, 200] : [group.code === 'duplicate' ? 1 : 4, 3];
   const shown = [...cases].slice(0, mostCases);
@@ -99,7 +99,7 @@ function findingRow(group: FindingGroup): Content[] {
   ];
 }
 
-function responseRows({ entries, coverage }: Inspection): Content[][] {
+function responseRows({ entries, coverage }: Inspection): HtmlContent[][] {
   const lacking = entries.filter(
     (entry) => !entry.copyOf && (responseResultOf(entry, coverage) ?? 'match') !== 'match',
   );
@@ -108,7 +108,7 @@ function responseRows({ entries, coverage }: Inspection): Content[][] {
   return [[tag('b', 'Responses'), tag('b', RESULTS.missing, 'missing'), text]];
 }
 
-function basisHtml({ coverage, entries }: Inspection, summary: Synopsis, provenance: Provenance): Content {
+function basisHtml({ coverage, entries }: Inspection, summary: Synopsis, provenance: Provenance): HtmlContent {
   const { counts, facts, signers, chains } = summary;
   const hash = (text: string) => tag('code', text, 'long');
   const receipts = counts.map(({ value, count }) => `${formatCount(count)} ${value}`).join(', ') || 'None';

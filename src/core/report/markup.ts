@@ -5,9 +5,9 @@ class Markup {
   constructor(readonly text: string) {}
 }
 
-export type Content = string | number | Markup | false | undefined | Content[];
+export type HtmlContent = string | number | Markup | false | undefined | HtmlContent[];
 
-export function render(content: Content): string {
+export function render(content: HtmlContent): string {
   if (content instanceof Markup) return content.text;
   if (Array.isArray(content)) return content.map(render).join('');
   if (content === undefined || content === false) return '';
@@ -17,7 +17,7 @@ export function render(content: Content): string {
 const INLINE = /^(t[dh]|span|code|b|i|bdi|time)$/;
 
 /** A string in place of the attributes is the class. */
-export function tag(name: string, content: Content, attributes: string | Record<string, string | undefined> = {}) {
+export function tag(name: string, content: HtmlContent, attributes: string | Record<string, string | undefined> = {}) {
   const written = Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)
     .map(([attribute, value]) => (value ? ` ${attribute}="${render(value)}"` : ''))
     .join('');
@@ -25,21 +25,22 @@ export function tag(name: string, content: Content, attributes: string | Record<
 }
 
 /** A sentence in which no date or time is broken across lines. */
-export function sentence(text: string): Content {
+export function sentence(text: string): HtmlContent {
   return text.split(/(\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?)/).map((part, at) => (at % 2 ? tag('time', part) : part));
 }
 
-export const tags = (name: string, contents: readonly Content[]): Content => contents.map((item) => tag(name, item));
+export const tags = (name: string, contents: readonly HtmlContent[]): HtmlContent =>
+  contents.map((item) => tag(name, item));
 
 export interface PrintedTable {
   title?: string;
   columns: { title: string; isNumeric?: boolean }[];
-  rows: Content[][];
-  total?: Content[];
+  rows: HtmlContent[][];
+  total?: HtmlContent[];
 }
 
-export function table({ title, columns, rows, total }: PrintedTable): Content {
-  const line = (name: string, cells: Content[]) =>
+export function table({ title, columns, rows, total }: PrintedTable): HtmlContent {
+  const line = (name: string, cells: HtmlContent[]) =>
     tag(
       'tr',
       cells.map((cell, at) => tag(name, cell, columns[at]?.isNumeric ? 'numeric' : '')),

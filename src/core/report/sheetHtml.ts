@@ -2,13 +2,13 @@
 import type { AuditAnswer, AuditSection, CoveragePicture, Phrase, Word } from '../audit/sheet';
 import { plural } from '../text/visible';
 import { formatMinute, formatTimeIn, ticksBetween } from '../zones';
-import { table, tag, type Content } from './markup';
+import { table, tag, type HtmlContent } from './markup';
 
 const LANES_ON_A_PAGE = 16;
 /** A name of up to this length is not broken across lines. */
 const SHORT_NAME = 28;
 
-function wordHtml(word: Word, zone?: string): Content {
+function wordHtml(word: Word, zone?: string): HtmlContent {
   if (typeof word === 'string') return word;
   switch (word.kind) {
     case 'figure':
@@ -25,9 +25,9 @@ function wordHtml(word: Word, zone?: string): Content {
   }
 }
 
-const phraseHtml = (words: Phrase, zone?: string): Content => words.map((word) => wordHtml(word, zone));
+const phraseHtml = (words: Phrase, zone?: string): HtmlContent => words.map((word) => wordHtml(word, zone));
 
-export function answersHtml(answers: readonly AuditAnswer[], zone?: string): Content {
+export function answersHtml(answers: readonly AuditAnswer[], zone?: string): HtmlContent {
   const answerHtml = ({ question, brief, statements }: AuditAnswer) => {
     const lines = statements.map(({ words, tone }) => tag('li', phraseHtml(words, zone), tone));
     return tag('section', [tag('h2', [question, brief && tag('span', ` ${brief}`)]), tag('ul', lines)]);
@@ -35,11 +35,11 @@ export function answersHtml(answers: readonly AuditAnswer[], zone?: string): Con
   return tag('div', answers.map(answerHtml), 'answers');
 }
 
-export function pictureHtml({ from, to, lanes, omitted, legend }: CoveragePicture, zone?: string): Content {
+export function pictureHtml({ from, to, lanes, omitted, legend }: CoveragePicture, zone?: string): HtmlContent {
   const share = (length: number) => `${((100 * length) / (to - from)).toFixed(2)}%`;
   const at = (time: number) => `left:${share(time - from)}`;
   const ticks = ticksBetween(from, to, zone);
-  const lane = (name: string, track: Content, className = 'lane') =>
+  const lane = (name: string, track: HtmlContent, className = 'lane') =>
     tag('div', [tag('bdi', name), tag('div', track, 'track')], className);
   const left = omitted + Math.max(0, lanes.length - LANES_ON_A_PAGE);
   const drawn = lanes.slice(0, LANES_ON_A_PAGE).map(({ name, marks }) =>
@@ -64,7 +64,7 @@ export function pictureHtml({ from, to, lanes, omitted, legend }: CoveragePictur
   ]);
 }
 
-export function sectionHtml({ title, caption, tables }: AuditSection, zone?: string): Content {
+export function sectionHtml({ title, caption, tables }: AuditSection, zone?: string): HtmlContent {
   const cells = (row: Phrase[]) => row.map((words) => phraseHtml(words, zone));
   return [
     tag('h2', title),

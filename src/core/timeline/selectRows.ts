@@ -2,7 +2,7 @@ import type { Inspection } from '../inspection/inspector';
 import { filterItems } from './filter';
 import type { Item } from './items';
 import type { Ration } from './ration';
-import { drawSample } from './sample';
+import { drawSample } from './randomSample';
 import { traitTest } from './traits';
 import type { Query } from './view';
 

@@ -17,10 +17,13 @@ export interface Followed {
   check: FileCheck;
 }
 
-interface Found {
-  /** The stretches that may be this chain's, and those of them that surely are. Only the latter can contradict it. */
+/** The stretches that may be a known chain's, and those of them that surely are. Only the latter can contradict it. */
+export interface Candidates {
   own: readonly Run[];
   sure: readonly Run[];
+}
+
+interface ChainTraces extends Candidates {
   /** The receipts that are its head, or link to it. */
   reaching: readonly LinkedRecord[];
   joined: ReadonlySet<LinkedRecord>;
@@ -29,7 +32,7 @@ interface Found {
 
 const linkOf = ({ summary }: LinkedRecord) => summary.link;
 
-export function followKnownChain(known: KnownChain, { own, sure, reaching, joined, allowGaps }: Found): Followed {
+export function followKnownChain(known: KnownChain, { own, sure, reaching, joined, allowGaps }: ChainTraces): Followed {
   const subject = `The chain of ${visible(known.name, 80)}`;
   const result = (fate: Followed['fate'], check: Check, origin?: LinkedRecord): Followed => ({
     known,
@@ -86,10 +89,11 @@ interface Conflict {
 /** A number belongs to one receipt. */
 function conflictByCounter(known: KnownChain, own: readonly Run[]): Conflict | undefined {
   const { firstSeq, firstHash, lastSeq } = known;
+  if (lastSeq === undefined) return undefined;
   const heads = headsOf(known);
   const faultOf = (record: LinkedRecord): string | false => {
     const { seq, previous } = linkOf(record);
-    if (seq === undefined || lastSeq === undefined) return false;
+    if (seq === undefined) return false;
     const followsHead = heads.includes(previous ?? '');
     if (seq === lastSeq + 1) return !followsHead && 'has the number after its head, and does not link to it';
     if (followsHead) return 'links to its head, and does not have the next number';
@@ -109,7 +113,8 @@ function conflictByPlace(known: KnownChain, runs: readonly Run[]): Conflict | un
   const headTime = parseTime(known.lastTime) ?? NaN;
   const timeOf = ({ summary }: LinkedRecord) => summary.issuedAt ?? NaN;
   for (const { first, last, records } of runs) {
-    if (!records.every(isAuthentic)) continue;
+    // The links vouch for what lies between.
+    if (!isAuthentic(first) || !isAuthentic(last)) continue;
     const isStart = linkOf(first).previous === null;
     const isKnownFirst = known.firstHash && hashesOf(first).includes(known.firstHash);
     if (isStart && ((known.fromStart && isKnownFirst === false) || timeOf(first) > headTime))

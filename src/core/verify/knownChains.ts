@@ -14,6 +14,11 @@ export function hashesOf({ summary: { link } }: LinkedRecord): string[] {
 
 export const headsOf = ({ head, headAliases = [] }: KnownChain): string[] => [head, ...headAliases];
 
+/** A receipt that nothing links to or from. Some writers link none, and then there is nothing to continue. */
+export function isLone({ length, fromStart, lastSeq, chainId }: KnownChain): boolean {
+  return length === 1 && fromStart && lastSeq === undefined && chainId === undefined;
+}
+
 /** What a report adds to the summary of a chain. */
 export function knownChainOf({ format, first, last, stretches }: Chain): Partial<KnownChain> {
   const { link, issuedAt } = last.summary;

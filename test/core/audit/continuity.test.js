@@ -129,6 +129,16 @@ test('a key that starts a chain with every run may start another, but not rewrit
   ]);
 });
 
+test('a key that links no receipts, or that had several logs, is not called invalid for starting afresh', async () => {
+  const unlinked = history(new ActaLog(gateway), 0, { previousReceiptHash: undefined });
+  const later = await compare([unlinked.slice(2)], await reportOn([unlinked.slice(0, 2)]));
+  expect(fatesOf(later)).toEqual(['verified', 'idle', 'idle']);
+  const [one, two, three] = ['one', 'two', 'three'].map((tool_name) => history(new ActaLog(gateway), 0, { tool_name }));
+  const baseline = await reportOn([one, two]);
+  expect(fatesOf(await compare([three], baseline))).toEqual(['incomplete', 'short', 'short']);
+  expect(fatesOf(await compare([one, three], baseline)).sort()).toEqual(['continued', 'idle', 'verified']);
+});
+
 test('a forged link continues nothing', async () => {
   const honest = history(new Chain(alice));
   const forged = { ...honest[5], signature: honest[6].signature };
