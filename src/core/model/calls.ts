@@ -29,6 +29,9 @@ export function isDenial(outcome: Outcome | undefined): boolean {
   return outcome !== undefined && DENIALS.includes(outcome);
 }
 
+/** The title of a call whose receipt names no tool. */
+export const UNNAMED_TOOL = 'unnamed tool';
+
 /** `confirmed`: by a record that the tool could not have written. `inferred`: from text that it could have. */
 export type Basis = 'signed' | 'confirmed' | 'inferred';
 

@@ -1,5 +1,5 @@
 // Joins receipts and unsigned activity into one list of calls and events, on evidence alone.
-import { isDenial, type Activity, type Basis, type Outcome } from '../model/calls';
+import { isDenial, UNNAMED_TOOL, type Activity, type Basis, type Outcome } from '../model/calls';
 import { isAuthentic } from '../model/witnesses';
 import { signatureHolds, type Entry, type Origin } from '../model/evidence';
 import type { PolicyRule } from '../model/policy';
@@ -193,7 +193,7 @@ function joinByDigest(receipts: Item[], activities: readonly Activity<Origin>[])
 
 /** The digest covers the result alone. A row with a receipt's verdict shows nothing else from the export as fact. */
 function bind(item: Item, receipt: Item, boundAs: Candidate): void {
-  const isNamed = !receipt.title.startsWith('unnamed ');
+  const isNamed = receipt.title !== UNNAMED_TOOL;
   const disagrees = (isNamed && item.title !== receipt.title) || (isDenial(receipt.outcome) && !isDenial(item.outcome));
   const outcome = isDenial(receipt.outcome) ? receipt.outcome : item.outcome;
   Object.assign(item, {

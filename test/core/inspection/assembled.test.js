@@ -141,6 +141,14 @@ test('a later ACTA stretch under another key is a hole, and no proof of a remova
   );
 });
 
+test('a pack among the members of a run export keeps the folder from being verified', async () => {
+  const run = { run: { id: 'arun_1', state: 'paused' }, suspension: { pending: [{ name: 'tool' }] } };
+  expect(await outcomeOf([receipts, run])).toBe('verified');
+  expect(await outcomeOf([receipts, { ...run, export: packOf([altered(receipts[0])]) }])).toBe(
+    'unverifiable: unchecked format',
+  );
+});
+
 describe('a log that changes while it is read', () => {
   const lines = jsonLines(receipts.slice(0, 3));
   const verdictAfter = async (change) => {

@@ -1,3 +1,4 @@
+import { UNNAMED_TOOL } from '../../model/calls';
 import { isDenial, type Explanation, type Outcome, type Passage } from '../../model/calls';
 import { membersOf, omit, textOf, type JsonObject } from '../../json/value';
 import { markJson } from '../../text/marked';
@@ -62,7 +63,7 @@ export function readCall(body: JsonObject, type: string | undefined): Call {
   const unpacked = reason && isRefusal ? unpackReason(reason) : undefined;
   return {
     role: !isCall ? 'other' : isResult ? 'result' : 'decision',
-    title: tool ?? (isCall ? 'unnamed tool' : (type ?? textOf(body.receipt_type) ?? 'a statement')),
+    title: tool ?? (isCall ? UNNAMED_TOOL : (type ?? textOf(body.receipt_type) ?? 'a statement')),
     outcome: !isCall ? undefined : isResult ? 'observed' : (outcome ?? 'observed'),
     reason: (unpacked ? `${unpacked} (${code})` : reason)?.slice(0, 300),
     signedReason: isRefusal ? reason?.slice(0, LONGEST_REASON) : undefined,

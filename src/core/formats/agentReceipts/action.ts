@@ -1,6 +1,6 @@
 // What a credential says of its call.
 import { countOf, membersOf, textOf, type Json, type JsonObject } from '../../json/value';
-import type { Explanation, Outcome, Passage } from '../../model/calls';
+import { UNNAMED_TOOL, type Explanation, type Outcome, type Passage } from '../../model/calls';
 import type { Call } from '../../model/receipt';
 import { markJson } from '../../text/marked';
 import { cite, plural, visible } from '../../text/visible';
@@ -33,7 +33,7 @@ export function describeAction(record: JsonObject): Call {
   const dropped = unrecordedIn(action);
   const flag = dropped ? `${plural(dropped, 'call')} went unrecorded` : undefined;
   if (event) return { ...common, role: 'other', title: event, flag };
-  const title = textOf(action.tool_name) ?? textOf(action.type) ?? 'unnamed action';
+  const title = textOf(action.tool_name) ?? textOf(action.type) ?? UNNAMED_TOOL;
   const call = { ...common, role: 'decision' as const, title, flag };
   if (status === 'success') return { ...call, outcome: 'ran' };
   if (status !== 'failure')

@@ -1,4 +1,4 @@
-import type { Explanation, Outcome } from '../../model/calls';
+import { UNNAMED_TOOL, type Explanation, type Outcome } from '../../model/calls';
 import { isObject, membersOf, textOf, type Json, type JsonObject } from '../../json/value';
 import { inOneLine } from '../../text/glimpse';
 import { explainCall } from '../common/policyStory';
@@ -21,7 +21,7 @@ export function readCall(values: JsonObject): Call {
   const [metadata, context] = [membersOf(values.metadata), membersOf(values.context)];
   const action = textOf(values.action_type) ?? textOf(metadata.action_type);
   const step = INTEGRATION_STEP.exec(action ?? '')?.[1];
-  const named = step ? (textOf(context.tool) ?? 'unnamed tool') : action?.replace(/^tool:/, '');
+  const named = step ? (textOf(context.tool) ?? UNNAMED_TOOL) : action?.replace(/^tool:/, '');
   const tool = textOf(values.tool_name) ?? textOf(metadata.tool_name) ?? named;
   const decided = OUTCOMES.get(values.decision ?? values.policy_decision);
   const isRefusal = decided !== undefined && decided !== 'allowed';
@@ -34,7 +34,7 @@ export function readCall(values: JsonObject): Call {
   const error = hasFailed ? [context.error_type, context.error].map(textOf).filter(Boolean).join(': ') : undefined;
   return {
     role: !isCall ? 'other' : hasFailed || (outcome === 'observed' && isAfterwards) ? 'result' : 'decision',
-    title: isCall ? (tool ?? 'unnamed action') : metadata.heartbeat_description ? 'heartbeat' : (type ?? ''),
+    title: isCall ? (tool ?? UNNAMED_TOOL) : metadata.heartbeat_description ? 'heartbeat' : (type ?? ''),
     outcome: isCall ? outcome : undefined,
     reason: (textOf(values.reason) ?? textOf(denyReason) ?? textOf(error))?.slice(0, 300),
     agent: textOf(values.agent_id),

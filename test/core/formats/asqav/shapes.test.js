@@ -125,7 +125,7 @@ describe('replies and default exports', () => {
     '%j lets no unsigned value pass as signed, and spares no check',
     async (blocker) => {
       const { entries } = await inspect([{ ...flat, ...blocker, tool_name: 'forged', decision: 'deny' }], DIRECTORY);
-      expect(entries[0].summary.call).toMatchObject({ title: 'unnamed action', outcome: 'allowed' });
+      expect(entries[0].summary.call).toMatchObject({ title: 'unnamed tool', outcome: 'allowed' });
       expect(await outcomeOf([{ ...receipt({ seq: 0 }), ...blocker }])).toBe('invalid: fail seq');
     },
   );
