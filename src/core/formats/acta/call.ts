@@ -1,5 +1,4 @@
-import { UNNAMED_TOOL } from '../../model/calls';
-import { isDenial, type Explanation, type Outcome, type Passage } from '../../model/calls';
+import { isDenial, UNNAMED_TOOL, type Explanation, type Outcome, type Passage } from '../../model/calls';
 import { membersOf, omit, textOf, type JsonObject } from '../../json/value';
 import { markJson } from '../../text/marked';
 import { explainCall } from '../common/policyStory';

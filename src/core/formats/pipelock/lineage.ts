@@ -19,7 +19,8 @@ function writerOf({ record }: ChainNode): string {
 
 /**
  * Linked receipts are one chain, up to a change of key. A stretch whose start is absent continues the chain that has
- * its signed run, or else an earlier one of its key and session.
+ * its signed run, or else an earlier one of its key. An entry's session is unsigned, so it can choose among those
+ * chains, but only signed sessions can keep a stretch apart from them all.
  */
 export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
   const isFirst = (node: ChainNode): boolean =>
@@ -27,6 +28,7 @@ export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
   const chains: ChainNode[][] = [];
   const byRun = new Map<string, ChainNode[]>();
   const bySession = new Map<string, ChainNode[][]>();
+  const byWriter = new Map<string, { chain: ChainNode[]; signed?: string }[]>();
   for (const first of nodes.filter(isFirst).sort((a, b) => seqOf(a) - seqOf(b))) {
     const stretch = [first];
     for (const { successors } of stretch) for (const next of successors) if (!isFirst(next)) stretch.push(next);
@@ -34,13 +36,25 @@ export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
     const ofSessions = sessionsOf(stretch).map((session) => getOrAdd(bySession, `${writer} ${session}`, () => []));
     const startsLate = first.link.previous && !first.predecessor && !first.link.restartsCount;
     const candidates = ofSessions.flatMap((earlier) => earlier.slice(-RECENT_CHAINS));
-    const continued = startsLate && (byRun.get(`${writer} ${runOf(first)}`) ?? nearestBefore(first, candidates));
+    const { signed } = sessionNamedBy(stretch);
+    const ofWriter = getOrAdd(byWriter, writer, () => []);
+    const others = ofWriter
+      .slice(-RECENT_CHAINS)
+      .flatMap((other) => (mayBeOneSession(signed, other.signed) ? [other.chain] : []));
+    const continued =
+      startsLate &&
+      (byRun.get(`${writer} ${runOf(first)}`) ?? nearestBefore(first, candidates) ?? nearestBefore(first, others));
     const chain = continued || [];
     if (!continued) for (const list of [chains, ...ofSessions]) list.push(chain);
+    if (!continued && !isPerRun(signed)) ofWriter.push({ chain, signed });
     for (const node of stretch) chain.push(node);
     for (const run of new Set(stretch.map(runOf))) if (run) byRun.set(`${writer} ${run}`, chain);
   }
   return chains;
+}
+
+function mayBeOneSession(signed: string | undefined, other: string | undefined): boolean {
+  return !isPerRun(signed) && (!signed || !other || signed === other);
 }
 
 /** Receipts outside any log count as one session, unless they signed that theirs holds a single run. */

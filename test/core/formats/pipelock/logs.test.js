@@ -135,6 +135,14 @@ describe('a recorder log', () => {
     expect(await verdictOf([file([...entries.slice(0, 3), ...renamed])])).toBe('unverifiable');
   });
 
+  test('cannot hide a hole by renaming a session that nothing signed', async () => {
+    const log = new PipelockLog(first, 'proxy');
+    for (let call = 0; call < 5; call++) log.next();
+    const renamed = log.entries.slice(3).map((entry) => ({ ...entry, session_id: 'another' }));
+    const inspection = await check([file(log.entries.slice(0, 2)), file(rehashed(renamed))]);
+    expect([inspection.verdict, inspection.holes.map(({ missing }) => missing)]).toEqual(['incomplete', [1]]);
+  });
+
   test('shows a hole before a restart by the session that both opens signed, whatever the entries call it', async () => {
     const log = new PipelockLog(first, 'proxy');
     for (const step of ['open', 'next', 'open', 'next']) log[step]();
