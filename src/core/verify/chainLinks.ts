@@ -36,16 +36,14 @@ export function linkRecords(records: readonly EvidenceRecord[]): ChainNode[] {
   });
   const byHash = new Map<string, ChainNode>();
   for (const node of nodes) for (const { summary } of node.copies) byHash.set(summary.link.hash, node);
-  const dangling = new Set(
-    nodes.flatMap(({ link: { previous } }) => (previous && !byHash.has(previous) ? previous : [])),
-  );
-  const byAlias = aliasesAmong(dangling, nodes);
+  for (const node of nodes) node.predecessor = byHash.get(node.link.previous ?? '');
+  const byAlias = aliasesAmong(new Set(nodes.filter(dangles).map(({ link }) => link.previous)), nodes);
   for (const node of nodes) {
-    const previous = node.link.previous ?? '';
-    const alias = byAlias.get(previous);
-    node.predecessor = byHash.get(previous) ?? alias?.node;
-    if (alias) node.aliasCheck = alias.check;
-    node.predecessor?.successors.push(node);
+    const alias = node.predecessor ? undefined : byAlias.get(node.link.previous ?? '');
+    if (alias) [node.predecessor, node.aliasCheck] = [alias.node, alias.check];
+    // A first push would reserve room for sixteen more, and nearly every node has just one.
+    if (node.predecessor?.successors.length === 0) node.predecessor.successors = [node];
+    else node.predecessor?.successors.push(node);
   }
   return nodes;
 }
@@ -54,7 +52,7 @@ function weightOf(record: LinkedRecord): number {
   return rankOf(record) * 2 + Number(!record.summary.link.isClaimed);
 }
 
-function aliasesAmong(wanted: ReadonlySet<string>, nodes: readonly ChainNode[]) {
+function aliasesAmong(wanted: ReadonlySet<ChainLink['previous']>, nodes: readonly ChainNode[]) {
   const found = new Map<string, { node: ChainNode; check: Check }>();
   for (const node of wanted.size > 0 ? nodes : []) {
     for (const { hash, check } of node.copies.flatMap(({ summary }) => summary.link.aliases ?? [])) {

@@ -55,7 +55,11 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const { files, keyring, allowGaps, reread } = evidence;
   const { receipts, framing } = setFramingApart(evidence.records);
   const revoked = revokedNamesIn(files);
-  const signers = judgeSigners(new Set(receipts.flatMap(({ summary }) => summary?.attempt ?? [])), keyring);
+  const attempts = new Set(receipts.map(({ summary }) => summary?.attempt));
+  const signers = judgeSigners(
+    [...attempts].filter((attempt) => attempt !== undefined),
+    keyring,
+  );
   const unnamed = checkIssuerIsNamed([...signers.values()], keyring);
   const statuses = new Map<Signer, (times: Times) => Check[]>();
   const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => {
