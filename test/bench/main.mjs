@@ -1,5 +1,6 @@
 import { build } from '../../scripts/support/bundle.mjs';
 import { temporaryFolder } from '../../scripts/support/temporary.mjs';
+import { measureExtremes } from './cli/extremes.mjs';
 import { measureFormats } from './cli/formats.mjs';
 import { measureGrowth } from './cli/growth.mjs';
 import { measureMatch } from './cli/match.mjs';
@@ -28,6 +29,7 @@ const PARTS = {
   'cli/wrappings': measureWrappings,
   'cli/runs': measureRuns,
   'cli/growth': measureGrowth,
+  'cli/extremes': measureExtremes,
   'cli/match': measureMatch,
   'engine/open': measureSessions,
   'engine/large': measureLargeLog,

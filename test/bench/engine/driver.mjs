@@ -66,14 +66,20 @@ class Driver {
     return inspection;
   }
 
-  /** Like the webview, asks for rows at each overview. Resolves when a screenful shows calls, not placeholders. */
-  async firstRows(session) {
+  /** Like the webview, asks for rows at each overview. Resolves with the first page that `isAwaited`. */
+  async pageWhen(session, { query = {}, start = 0 }, isAwaited) {
     for (let news = this.#next(`overview ${session}`); ;) {
       await news;
       news = this.#next(`overview ${session}`, { mayLapse: true });
-      const { rows } = await this.call('rows', { session, query: {}, start: 0, count: PAGE });
-      if (rows.length > 0 && rows.slice(0, ROWS_IN_VIEW).every(({ kind }) => kind === 'call')) return;
+      const page = await this.call('rows', { session, query, start, count: PAGE });
+      if (isAwaited(page)) return page;
     }
+  }
+
+  /** Resolves when a screenful shows calls, not placeholders. */
+  firstRows(session) {
+    const areCalls = (rows) => rows.length > 0 && rows.slice(0, ROWS_IN_VIEW).every(({ kind }) => kind === 'call');
+    return this.pageWhen(session, {}, ({ rows }) => areCalls(rows));
   }
 
   async trust(path) {

@@ -18,20 +18,23 @@ export async function measureLargeLog({ dist, inputs, sizes, table, runs }) {
     await engine.trust(input.keys);
     let length = input.size - runs;
     const { session, done } = engine.open({ inputs: [{ path }] });
-    const opening = await timed(() => done);
+    const firstDenial = () => engine.pageWhen(session, { query: { deniedOnly: true } }, ({ total }) => total > 0);
+    const [opening, filtered] = await Promise.all([timed(() => done), timed(firstDenial)]);
     assertAll(opening.result, 'verified', length);
     const against = ['opening', opening.ms];
+    table.add(`${subject}: first denial under a filter, while it is verified`, filtered.ms, { against });
 
     const appended = await repeat(runs, async () => {
-      const { ms, result } = await timed(() => engine.after(session, log.appendLine));
+      const lastRow = () => engine.pageWhen(session, { start: length }, ({ total }) => total > length);
+      const [row, { ms, result }] = await Promise.all([
+        timed(lastRow),
+        timed(() => engine.after(session, log.appendLine)),
+      ]);
       assertAll(result, 'verified', ++length);
-      await settled(engine, session);
-      // The engine keeps an overview until the files change, so each is timed after a change.
-      const overview = await timed(() => engine.call('audit', { session }));
-      assert.equal(overview.result.sections[0].tables[0].total[1][0].count, length);
-      return { ms, signatures: result.signatures, overviewMs: overview.ms };
+      return { row: row.ms, ms, signatures: result.signatures };
     });
-    table.add(`${subject}: one line appended`, appended.ms, { against });
+    table.add(`${subject}: an appended line shows, without verdicts`, appended.row, { target: atMost(500) });
+    table.add(`${subject}: verdicts are back after that line`, appended.ms, { against });
     table.add(`${subject}: signatures checked for that line`, appended.signatures, { unit: count, target: atMost(1) });
     table.add(`${subject}: the overview`, appended.overviewMs, { against, target: atMost(300) });
 
@@ -51,13 +54,6 @@ export async function measureLargeLog({ dist, inputs, sizes, table, runs }) {
     table.add(`${subject}: a rewritten line is caught`, rewritten.ms, { against });
   });
   rmSync(path);
-}
-
-/** The engine both listens and polls, so it can hear of one change twice. The echo must not pass for the next change. */
-async function settled(engine, session) {
-  await new Promise((resolve) => setTimeout(resolve, 1500));
-  // Any request that needs the finished timeline waits for the inspections that are queued.
-  await engine.call('offerTrust', { session });
 }
 
 async function queriesOf(engine, session, { size, denials, agents, callsByTool }) {
