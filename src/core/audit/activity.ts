@@ -5,7 +5,7 @@ import { capitalised } from '../text/visible';
 import type { Approval, Standing, Traits } from '../timeline/narrowing';
 import type { AuditAnswer, AuditSection, AuditTable, Phrase, AuditStatement, Word } from './sheet';
 import type { Counted, Tally } from './tallies';
-import { figure, firstStatements, joined, largestFirst, nameWord, say, someOf, tableOf } from './words';
+import { figure, firstStatements, joined, largestFirst, nameWord, say, someOf, tableOf, totalOf } from './words';
 
 const STANDINGS: Record<Standing, { word: string; title: string; caption: string }> = {
   doubtful: {
@@ -49,10 +49,10 @@ function callTables({ standing, calls }: Tally): AuditTable[] {
     const where: Traits = { kind: 'call', standing, ...traits };
     const byOutcome = members === calls ? all : groupBy(members, (call) => call.outcome);
     const cells = outcomes.map((outcome) => {
-      const count = byOutcome.get(outcome)?.length;
+      const count = totalOf(byOutcome.get(outcome));
       return count ? [figure(count, { where, outcome })] : [];
     });
-    return [[figure(members.length, { where })], ...cells];
+    return [[figure(totalOf(members), { where })], ...cells];
   };
   const columns = ['#Calls', ...outcomes.map((outcome) => `#${capitalised(outcomeName(outcome))}`)];
   const total = [['Total'], ...countsOf(calls, {})];
@@ -72,7 +72,7 @@ function toolsOf(items: readonly Counted[], most: number): Phrase {
 }
 
 function denialTable({ standing, refusals, byReason }: Tally): AuditTable[] {
-  const total = [['Total'], [], [figure(refusals.length, { deniedOnly: true, where: { standing } })]];
+  const total = [['Total'], [], [figure(totalOf(refusals), { deniedOnly: true, where: { standing } })]];
   return tableOf(
     {
       id: 'denials',
@@ -84,7 +84,7 @@ function denialTable({ standing, refusals, byReason }: Tally): AuditTable[] {
     ([reason, members]) => [
       [reasonWord(reason)],
       toolsOf(members, 3),
-      [figure(members.length, { deniedOnly: true, where: { standing, reason } })],
+      [figure(totalOf(members), { deniedOnly: true, where: { standing, reason } })],
     ],
   );
 }
@@ -100,7 +100,7 @@ function approvals({ standing, rows }: Tally): AuditTable[] {
       [APPROVALS[approval]],
       [nameWord(approver, 'Nobody named')],
       toolsOf(members, 3),
-      [figure(members.length, { where: { standing, approval, approver } })],
+      [figure(totalOf(members), { where: { standing, approval, approver } })],
     ],
   );
 }
@@ -111,7 +111,7 @@ export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
     question: 'What was denied?',
     statements,
   });
-  const sumOf = (list: 'calls' | 'refusals'): number => tallies.reduce((sum, tally) => sum + tally[list].length, 0);
+  const sumOf = (list: 'calls' | 'refusals'): number => tallies.reduce((sum, tally) => sum + totalOf(tally[list]), 0);
   const calls = figure(sumOf('calls'), { where: { kind: 'call' } }, 'call');
   const denying = tallies.filter(({ refusals }) => refusals.length > 0);
   const [first, ...others] = denying;
@@ -119,12 +119,12 @@ export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
     return answer([calls.count > 0 ? say('No denial is recorded among ', calls, '.') : say('There are no calls.')]);
 
   const shares = denying.map(({ standing, refusals }): Phrase => [
-    figure(refusals.length, { deniedOnly: true, where: { standing } }),
+    figure(totalOf(refusals), { deniedOnly: true, where: { standing } }),
     ` ${STANDINGS[standing].word}`,
   ]);
   const reasons = denying
     .flatMap(({ standing, byReason }) => byReason.map(([reason, members]) => ({ standing, reason, members })))
-    .sort((a, b) => b.members.length - a.members.length);
+    .sort((a, b) => totalOf(b.members) - totalOf(a.members));
   return answer([
     say(
       figure(sumOf('refusals'), { deniedOnly: true }, 'denial'),
@@ -137,7 +137,7 @@ export function whatWasDenied(tallies: readonly Tally[]): AuditAnswer {
     ),
     ...firstStatements(reasons, 4, 'reason', ({ standing, reason, members }) =>
       say(
-        figure(members.length, { deniedOnly: true, where: { standing, reason } }),
+        figure(totalOf(members), { deniedOnly: true, where: { standing, reason } }),
         standing === 'signed' ? ' of ' : ` ${STANDINGS[standing].word}, of `,
         ...toolsOf(members, 2),
         ': ',

@@ -99,6 +99,6 @@ function periodTable(periods: readonly Period[], subject: PolicyOrKey): AuditTab
     [timeWord(period.from)],
     [timeWord(period.to)],
     someOf([...period.agents], 3, agentWord),
-    [figure(period.calls.length, period.rows)],
+    [figure(period.calls, period.rows)],
   ]);
 }

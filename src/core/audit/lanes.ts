@@ -7,7 +7,7 @@ import { holeRowOf } from '../timeline/chainRows';
 import { endsOf } from './chainEnds';
 import type { Period } from './periods';
 import type { CoveragePicture, Lane, LaneMark, MarkKind } from './sheet';
-import type { Tally } from './tallies';
+import { lastTimeOf, type Tally } from './tallies';
 import { seamsBetween, windowsOf } from './windows';
 import { shortDigest } from './words';
 
@@ -131,7 +131,7 @@ function activityLanes(tallies: readonly Tally[]): Lane[] {
   return tallies.flatMap(({ standing, calls }) => {
     const loose = calls.filter(({ time, isOnChainLane }) => time !== undefined && !isOnChainLane);
     return [...groupBy(loose, (row) => row.agent)].map(([agent, members]): Lane => {
-      const range = { from: members[0]?.time as number, to: members.at(-1)?.time as number };
+      const range = { from: members[0]?.time as number, to: lastTimeOf(members) as number };
       const name = `${{ signed: 'Calls', unsigned: 'Unsigned', doubtful: 'In doubt' }[standing]}: ${agent || 'no agent named'}`;
       const rows = { where: { kind: 'call', standing, agent }, range } as const;
       return { name, marks: [{ kind: 'activity', ...range, title: name, rows }] };

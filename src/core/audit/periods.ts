@@ -3,14 +3,15 @@ import { getOrAdd, groupBy } from '../collections';
 import type { Outcome } from '../model/calls';
 import type { Traits } from '../timeline/narrowing';
 import type { Query } from '../timeline/view';
-import type { Counted } from './tallies';
+import { lastTimeOf, type Counted } from './tallies';
+import { totalOf } from './words';
 
 export type PolicyOrKey = 'policy' | 'key';
 
 export interface Period {
   /** The policy's digest or the key's thumbprint. */
   value: string;
-  calls: Counted[];
+  calls: number;
   from?: number;
   to?: number;
   agents: Set<string>;
@@ -60,30 +61,38 @@ const MOST_PERIODS = 4;
 
 /** A value's period ends when every agent that used it has moved on. If it returns, a new one begins. */
 export function periodsOf(calls: readonly Counted[], subject: PolicyOrKey): Period[] {
-  const uses = new Map<string, { users: number; runs: Counted[][] }>();
+  const uses = new Map<string, { users: number; runs: Counted[][]; until: number }>();
   const current = new Map<string, Map<string, { users: number }>>();
   for (const call of calls) {
     const value = call[subject];
     if (!value) continue;
     const agents = getOrAdd(current, call.format, () => new Map());
-    const use = getOrAdd(uses, value, () => ({ users: 0, runs: [] }));
+    const use = getOrAdd(uses, value, () => ({ users: 0, runs: [], until: -Infinity }));
     const earlier = agents.get(call.agent);
     if (earlier !== use) {
       if (earlier) earlier.users--;
       agents.set(call.agent, use);
-      if (use.users++ === 0 && (use.runs.length === 0 || use.runs.at(-1)?.at(-1)?.time !== call.time))
-        use.runs.push([]);
+      if (use.users++ === 0 && (use.runs.length === 0 || use.until !== call.time)) use.runs.push([]);
     }
     use.runs.at(-1)?.push(call);
+    use.until = Math.max(use.until, call.until ?? -Infinity);
   }
   const periods = [...uses].flatMap(([value, { runs }]) => {
     const isSplit = runs.length <= MOST_PERIODS && runs.every((run) => run.every(({ time }) => time !== undefined));
     return (isSplit ? runs : [runs.flat()]).map((run): Period => {
-      const [from, to] = [run.find(hasTime)?.time, run.findLast(hasTime)?.time];
+      const [from, to] = [run.find(hasTime)?.time, lastTimeOf(run)];
       const range = isSplit && runs.length > 1 ? { from: from ?? 0, to: to ?? 0 } : undefined;
       const rows: Query = { where: { kind: 'call', standing: 'signed', [subject]: value }, range };
       const isIntermittent = !isSplit && runs.length > 1;
-      return { value, calls: run, from, to, agents: new Set(run.map((row) => row.agent)), rows, isIntermittent };
+      return {
+        value,
+        calls: totalOf(run),
+        from,
+        to,
+        agents: new Set(run.map((row) => row.agent)),
+        rows,
+        isIntermittent,
+      };
     });
   });
   return periods.sort((a, b) => (a.from ?? 0) - (b.from ?? 0));
@@ -155,10 +164,10 @@ function compareOutcomes(
   among: OutcomeChange['among'],
 ): OutcomeChange[] {
   const settings = new Map<string, OutcomesUnder>();
-  const switches = switchesIn(calls, ({ [subject]: value, outcome }) => {
+  const switches = switchesIn(calls, ({ [subject]: value, outcome, count }) => {
     if (!value || !outcome) return undefined;
     const setting = getOrAdd(settings, value, () => ({ value, outcomes: new Map() }));
-    setting.outcomes.set(outcome, (setting.outcomes.get(outcome) ?? 0) + 1);
+    setting.outcomes.set(outcome, (setting.outcomes.get(outcome) ?? 0) + count);
     return setting;
   });
   return switches.flatMap((found) => {

@@ -5,7 +5,7 @@ import { signerNameOf } from '../timeline/traits';
 import type { Signer } from '../verify/signer';
 import type { AuditAnswer, AuditStatement } from './sheet';
 import type { Tally } from './tallies';
-import { figure, firstStatements, nameWord, say, warn } from './words';
+import { figure, firstStatements, nameWord, say, totalOf, warn } from './words';
 
 export function whoSigned({ entries, sealers }: Inspection, tallies: readonly Tally[]): AuditAnswer {
   const callsOf = (standing: Tally['standing']) => tallies.find((tally) => tally.standing === standing)?.calls ?? [];
@@ -21,7 +21,7 @@ export function whoSigned({ entries, sealers }: Inspection, tallies: readonly Ta
   issuers.sort((a, b) => Math.sign(b.untrusted) - Math.sign(a.untrusted));
 
   const statements = firstStatements(issuers, 4, 'signer', ({ name, keys, untrusted }): AuditStatement => {
-    const [signed, sealed] = [calls.get(name)?.length, seals.get(name)?.length];
+    const [signed, sealed] = [totalOf(calls.get(name)), seals.get(name)?.length];
     const where = { kind: 'call', standing: 'signed', signer: name } as const;
     const trust =
       untrusted === 0
@@ -35,9 +35,9 @@ export function whoSigned({ entries, sealers }: Inspection, tallies: readonly Ta
     );
   });
   const tell = (standing: Tally['standing'], tone: AuditStatement['tone'], words: string): AuditStatement[] => {
-    const { length } = callsOf(standing);
-    return length > 0
-      ? [{ tone, words: [words, figure(length, { where: { kind: 'call', standing } }, 'call'), '.'] }]
+    const count = totalOf(callsOf(standing));
+    return count > 0
+      ? [{ tone, words: [words, figure(count, { where: { kind: 'call', standing } }, 'call'), '.'] }]
       : [];
   };
   return {

@@ -43,8 +43,14 @@ export function firstStatements<T>(items: readonly T[], most: number, noun: stri
   return [...items.slice(0, most).map(tell), ...rest];
 }
 
-export function largestFirst<K, T>(groups: Map<K, T[]>): [K, T[]][] {
-  return [...groups].sort(([a, these], [b, those]) => those.length - these.length || (a < b ? -1 : 1));
+export const totalOf = (rows: readonly { count: number }[] = []): number =>
+  rows.reduce((sum, { count }) => sum + count, 0);
+
+export function largestFirst<K, T extends { count: number }>(groups: Map<K, T[]>): [K, T[]][] {
+  return [...groups]
+    .map(([name, rows]) => ({ name, rows, total: totalOf(rows) }))
+    .sort((a, b) => b.total - a.total || (a.name < b.name ? -1 : 1))
+    .map(({ name, rows }) => [name, rows]);
 }
 
 /** No table where there is nothing to list. A column whose title starts with `#` holds numbers. */

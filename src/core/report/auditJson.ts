@@ -1,5 +1,6 @@
 // The members of the JSON output that give totals, and that let the next run take it as a baseline.
 import { talliesOf, type Counted } from '../audit/tallies';
+import { totalOf } from '../audit/words';
 import { groupBy } from '../collections';
 import type { Inspection } from '../inspection/inspector';
 import type { Entry } from '../model/evidence';
@@ -16,11 +17,13 @@ export function auditJson(
   const tallies = talliesOf(items);
   const { agents, policies } = castOf(entries);
   const countsOf = (calls: Counted[]) =>
-    Object.fromEntries([...groupBy(calls, ({ outcome }) => outcome)].map(([outcome, { length }]) => [outcome, length]));
+    Object.fromEntries(
+      [...groupBy(calls, ({ outcome }) => outcome)].map(([outcome, rows]) => [outcome, totalOf(rows)]),
+    );
   return {
     outcomes: Object.fromEntries(tallies.map(({ standing, calls }) => [standing, countsOf(calls)])),
     denials: tallies.flatMap(({ standing, byReason }) =>
-      byReason.map(([reason, { length }]) => ({ standing, reason: reason || null, count: length })),
+      byReason.map(([reason, rows]) => ({ standing, reason: reason || null, count: totalOf(rows) })),
     ),
     agents,
     policies,

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
 import { createSigner, digestOf } from '../../../scripts/mint/keys';
@@ -152,6 +153,23 @@ test.each(Object.entries({ quarter, sample, rollback, tampered }))(
     }
   },
 );
+
+test('every figure counts its rows, however policies, agents and times interleave', async () => {
+  const gateway = createSigner('gateway', { algorithm: 'Ed25519' });
+  const call = fc.record({
+    agent_id: fc.constantFrom('one', 'two', undefined),
+    tool_name: fc.constantFrom('read', 'write'),
+    decision: fc.constantFrom('allow', 'allow', 'deny', 'require_approval'),
+    policy_digest: fc.constantFrom('a', 'a', 'b', undefined),
+    issued_at: fc.integer({ min: 0, max: 9 }).map((second) => `2026-11-03T09:00:0${second}Z`),
+  });
+  const agrees = fc.asyncProperty(fc.array(call, { minLength: 4, maxLength: 16 }), async (calls) => {
+    const log = new ActaLog(gateway);
+    const { sheet, rows } = await audit([{ text: jsonLines(calls.map((members) => log.next(members))) }]);
+    for (const link of linksIn(sheet)) if (link.kind === 'figure') expect(rows(link.rows)).toHaveLength(link.count);
+  });
+  await fc.assert(agrees);
+});
 
 test('unsigned and doubtful calls are never counted as signed', () => {
   const { denials } = overviewOf(new Timeline(sample.inspection));
