@@ -41,7 +41,7 @@ try {
   await editor.runCommand('Receipt Inspector: Verify Against Response');
   await editor.pick('Browse for Files');
   await editor.chooseFile(join(folder, 'responses', 'ticket.txt'));
-  await editor.activeTab.filter({ hasText: 'ticket.txt' }).waitFor();
+  await editor.page.locator('.tab', { hasText: 'ticket.txt' }).click();
   await editor.runCommand('View: Toggle Maximize Editor Group');
   await shoot('match', await editor.webview(), '[data-testid="match"]');
 

@@ -29,7 +29,7 @@ export function Header({ overview, query, onRefine }: Props) {
   const problems = findings
     .filter(isProblem)
     .map((finding) => (finding.advice === advice ? { ...finding, advice: undefined } : finding));
-  const isReadable = state !== 'unreadable';
+  const hasTools = state !== 'unreadable' || overview.ingredients.some(({ kind }) => kind === 'lost');
   const hasResults = state === 'done' || findings.length + overview.signers.length + overview.counts.length > 0;
   return (
     <header class={`header ${look.tone}`}>
@@ -48,7 +48,7 @@ export function Header({ overview, query, onRefine }: Props) {
           </span>
           <h1 data-testid="headline">{headline}</h1>
         </div>
-        {isReadable && <ActionBar actions={TOOLBAR.filter((action) => !suggested.includes(action))} />}
+        {hasTools && <ActionBar actions={TOOLBAR.filter((action) => !suggested.includes(action))} />}
       </div>
       <div class="header-body">
         {state === 'working' && <Working progress={overview.progress} />}

@@ -140,7 +140,10 @@ export function checkHeads(
     if (!origin) {
       return mayBeHidden
         ? unchecked('expected_head', `No receipt has the expected head ${head}, but some here cannot be hashed.`)
-        : fail('expected_head', `No receipt has the expected head ${head}: the chain was cut short or replaced.`);
+        : fail(
+            'expected_head',
+            `No receipt has the expected head ${head}: either the chain was cut short or replaced, or that is not its head.`,
+          );
     }
     return lasts.has(origin.summary?.identity ?? '')
       ? { ...pass('expected_head', `The chain ends at the expected head, ${nameOf(origin)}.`), origin }

@@ -1,4 +1,5 @@
 // A key directory says who is who, and not whom the user expects.
+import { getOrAdd } from '../collections';
 import { groupByIssuer, issuerIdsOf, plainId, type Issuer } from '../keys/issuers';
 import { ownerOf, type PublicKey } from '../keys/key';
 import type { Keyring, SignerClaim, TrustedKeyFile } from '../keys/keyring';
@@ -27,21 +28,25 @@ function idsOfSigner(claim: SignerClaim, records: readonly PublicKey[]): string[
   return [...(listed.length > 0 ? listed : issuerIdsOf(claim)), ...keyName];
 }
 
-/** For each signer, the objection that a trusted file lists other issuers too, while the user has named none. */
-export function checkIssuerIsNamed(signers: readonly Signer[], keyring: Keyring): Map<Signer, Check> {
-  if (keyring.issuers.size > 0) return new Map();
+/** Gives for any signer the objection that a trusted file lists other issuers too, while the user has named none. */
+export function checkIssuerIsNamed(
+  signers: readonly Signer[],
+  keyring: Keyring,
+): (signer: Signer) => Check | undefined {
+  if (keyring.issuers.size > 0) return () => undefined;
   const used = fingerprintsOf(signers);
   const isIdle = ({ keys }: Issuer): boolean => !keys.some(({ fingerprint }) => used.has(fingerprint));
   const directory = keyring.files
     .map(({ label, keys }) => ({ label, issuers: groupByIssuer(keys) }))
     .find(({ issuers }) => issuers.length > 1 && issuers.some(isIdle));
-  if (!directory) return new Map();
+  if (!directory) return () => undefined;
   const lists = `${directory.label} lists ${formatCount(directory.issuers.length)} issuers, and you named none`;
   const advice =
     'Name the issuer that you expect with --issuer ID. Take the id from the issuer, not from the evidence.';
   const checkOf = (key: PublicKey): Check =>
     unchecked('key_trust', `It is signed by ${ownerOf(key)}, but ${lists}.`, undefined, advice);
-  return new Map(signers.flatMap((signer) => (signer.key ? [[signer, checkOf(signer.key)]] : [])));
+  const checks = new Map<PublicKey, Check>();
+  return ({ key }) => key && getOrAdd(checks, key, () => checkOf(key));
 }
 
 /** Tells what the user trusted to no effect, which is often why a key is missing. */

@@ -64,7 +64,8 @@ export async function judge(evidence: Case, pace: Pace): Promise<Judgement> {
   const statuses = new Map<Signer, (times: Times) => Check[]>();
   const withSigner = (record: EvidenceRecord, signer: Signer): EvidenceRecord => {
     const status = getOrAdd(statuses, signer, () => keyStatusOf(signer, revoked))(timesOf(record));
-    return { ...record, signer, checks: unnamed.has(signer) ? status.concat(unnamed.get(signer) ?? []) : status };
+    const objection = unnamed(signer);
+    return { ...record, signer, checks: objection ? [...status, objection] : status };
   };
   const signed = receipts.map((record) => {
     const signer = record.summary?.attempt && signers.get(record.summary.attempt);
