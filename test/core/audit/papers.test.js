@@ -174,6 +174,18 @@ describe('a report', () => {
     expect(order).toEqual(order.filter((at) => at > 0).sort((a, b) => a - b));
   });
 
+  test('keeps text from the evidence as text, in its tables, its picture and their attributes', async () => {
+    const hostile = (name) => `"><img id=${name}>\u202e`;
+    const names = ['tool_name', 'reason', 'approver_id', 'policy_digest'];
+    const members = (turn) => Object.fromEntries(names.map((name) => [name, hostile(name + turn)]));
+    const gateway = createSigner('gateway', { algorithm: 'Ed25519' });
+    const log = new ActaLog(gateway);
+    const lines = [1, 2].map((turn) => log.next({ ...members(turn), agent_id: hostile('agent'), decision: 'deny' }));
+    const html = await reportOf(await inspect([{ text: jsonLines(lines) }]));
+    expect(html).not.toMatch(/<img|\u202e/);
+    for (const name of [...names, 'agent']) expect(html).toContain(`&#34;&#62;&#60;img id=${name}`);
+  });
+
   test('names only the authority that proved a time', async () => {
     const [used, idle] = ['Used Authority', 'Idle Authority'].map((name) => createAuthority(name));
     const [receipt] = receiptsOf(1);
