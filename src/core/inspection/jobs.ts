@@ -88,7 +88,7 @@ export const JOBS = {
 };
 
 /** For each byte of JSON at worst: when its values are built, and when it is rewritten as text. */
-const HEAP_PER_BYTE = { parsed: 40, rewritten: 16 };
+export const HEAP_PER_BYTE = { parsed: 40, rewritten: 16 };
 
 /** Files are read one after another, and one past the limit is only streamed. */
 function largestOf(sources: readonly Source[]): number {

@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { Peer, type CallOptions } from '../../peer';
 import { LIMITS } from '../limits';
 import { Allowance } from './allowance';
-import { heapNeededBy, JOBS, type Jobs } from './jobs';
+import { HEAP_PER_BYTE, heapNeededBy, JOBS, type Jobs } from './jobs';
 
 export interface Runner {
   /** How many jobs to keep under way. */
@@ -78,6 +78,12 @@ export class Pool implements Runner {
         .finally(() => signal?.removeEventListener('abort', stop))
         .then(resolve, reject);
     });
+  }
+
+  /** For JSON that has to be parsed on the caller's own thread. It takes its turn like a job. */
+  async whenRoomFor<Result>(bytes: number, parse: () => Result): Promise<Result> {
+    const needed = HEAP_PER_BYTE.parsed * bytes;
+    return needed > HEAVY_BYTES ? this.heap.spend(needed, () => Promise.resolve(parse())) : parse();
   }
 
   endIdleThreads(): void {

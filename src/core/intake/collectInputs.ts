@@ -10,7 +10,7 @@ import { scanSections } from '../sources/scan';
 import { asSaved, causeOf, identityOf, pathOf, textSource, type Source } from '../sources/source';
 import { formatCount } from '../text/visible';
 import { keysBeside, keysOf } from './carriedKeys';
-import { hold, toPart, type Held } from './containers';
+import { hold, sizeOf, toPart, type Held } from './containers';
 import { labelOf, type Input, type Opened, type Opener } from './inputs';
 import { distinctLabels } from './labels';
 import { headOf, isOwnReport, isStream, mayHoldEvidence } from './quickTests';
@@ -55,6 +55,8 @@ export interface Surroundings {
   signal?: AbortSignal;
   /** Called with the size of each file that is about to be scanned. */
   onScan(bytes: number): void;
+  /** Runs `parse` once there is room in the heap for the values of this much JSON. */
+  whenRoomFor(bytes: number, parse: () => Part): Promise<Part>;
 }
 
 export async function collectInputs(request: Request, surroundings: Surroundings): Promise<Collected> {
@@ -172,11 +174,14 @@ class Splitter {
     if (isOwnReport(source, head) || !mayHoldEvidence(source, head)) return file;
     if (isStream(head)) return this.whole(file, 'stream');
     this.surroundings.onScan(source.size);
-    const sections = await scanSections(source, this.surroundings.pace);
-    return this.add(
-      file,
-      sections.map((section) => toPart(source, section, this.held)),
-    );
+    const { pace } = this.surroundings;
+    const parts: Part[] = [];
+    for (const section of await scanSections(source, pace)) {
+      const parse = (): Part => toPart(source, section, this.held);
+      parts.push(section.wrapper ? await this.surroundings.whenRoomFor(sizeOf(section.wrapper), parse) : parse());
+      if (pace.due) await pace.rest();
+    }
+    return this.add(file, parts);
   }
 
   private add(file: InputFile, parts: Part[]): EvidenceFile {

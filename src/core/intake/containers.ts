@@ -27,9 +27,12 @@ export function hold(container: Container | undefined, held: Held): void {
   held.values += container?.size.values ?? 0;
 }
 
+export function sizeOf({ before, after }: NonNullable<Section['wrapper']>): number {
+  return before.end - before.start + after.end - after.start;
+}
+
 function containerOf(source: Source, { wrapper }: Section, held: Held): Container | undefined {
   if (!wrapper) return undefined;
-  const { before, after } = wrapper;
   const unreadable = (cause: string, offset?: number): Container => ({
     members: {},
     keys: [],
@@ -40,7 +43,7 @@ function containerOf(source: Source, { wrapper }: Section, held: Held): Containe
       offset,
     ),
   });
-  const bytes = before.end - before.start + after.end - after.start;
+  const bytes = sizeOf(wrapper);
   if (bytes > LIMITS.documentBytes) return unreadable(`it is past the limit of ${inMiB(LIMITS.documentBytes)}`);
   if (held.bytes + bytes > LIMITS.containerBytes)
     return unreadable(`with the other packs, it is past the limit of ${inMiB(LIMITS.containerBytes)}`);

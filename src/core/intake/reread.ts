@@ -14,7 +14,8 @@ export function rereadText({ file, start, end, hash }: Origin): string | undefin
 }
 
 export function rereadReceipt(record: EvidenceRecord): Receipt | undefined {
-  const document = tryParseJson(rereadText(record));
+  // What was not read as a receipt may be past the limits on one.
+  const document = record.summary && tryParseJson(rereadText(record));
   const content = document && readRecord(document, Date.now());
   return content?.kind === 'receipt'
     ? content.receipts.find(({ facts }) => facts.format === record.summary?.format)

@@ -33,10 +33,10 @@ describe('the values in one receipt', () => {
     expect(entries[0].checks[0].message).toContain('250,000 values');
   });
 
-  test('are no limit on an export that quotes a receipt', async () => {
+  test('are no limit on an export that has a signature further in', async () => {
     const run = {
       run: { id: 'arun_1', state: 'paused' },
-      suspension: { pending: [{ name: 'tool', quoted: overfull }] },
+      suspension: { pending: [{ name: 'tool', signature: 'a'.repeat(64), list: overfull.payload.list }] },
     };
     expect((await inspect([run])).verdict).toBe('unsigned');
   });
@@ -107,6 +107,21 @@ describe('a pool', () => {
     const replies = await Promise.all([...heavy, light]);
     expect([order, counts[1]]).toEqual([['first', 'second', 'third', 'light'], 4]);
     expect(new Set(replies.map(({ threadId }) => threadId)).size).toBe(4);
+  });
+
+  test('makes the large members of a pack wait for a heavy job', async () => {
+    const { pool, counts, parse } = start();
+    const order = [];
+    const heavy = parse(LIMITS.documentBytes, 2).then(() => order.push('job'));
+    const whenRoomFor = pool.whenRoomFor.bind(pool);
+    pool.whenRoomFor = (bytes, work) => {
+      const parsed = whenRoomFor(bytes, () => (order.push(Atomics.load(counts, 0) === 0 && 'alone'), work()));
+      order.push('asked');
+      Atomics.add(counts, 1, 1);
+      return parsed;
+    };
+    await Promise.all([heavy, inspect([{ note: 'x'.repeat(8_000_000), receipts: [{ payload: {} }] }], { pool })]);
+    expect(order.filter((step) => step !== 'job')).toEqual(['asked', 'alone']);
   });
 
   test('hashes a large log again, and finds a rewritten line among those that it knows', async () => {
