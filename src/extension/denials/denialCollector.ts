@@ -36,6 +36,8 @@ export class DenialCollector implements vscode.DebugAdapterTrackerFactory, vscod
   }
 
   createDebugAdapterTracker(session: vscode.DebugSession): vscode.DebugAdapterTracker {
+    // Starts the engine, which takes about as long as a denial may take to show.
+    this.enqueue(rootOf(session), '');
     // Standard output and standard error can interrupt each other's lines.
     const sieves = new Map<string | undefined, OutputSieve>();
     const newSieve = (): OutputSieve => new OutputSieve((text) => this.enqueue(rootOf(session), text));
@@ -63,7 +65,7 @@ export class DenialCollector implements vscode.DebugAdapterTrackerFactory, vscod
   private enqueue(session: vscode.DebugSession, text: string): void {
     if (!this.isOn) return;
     const last = this.waiting.at(-1);
-    if (last?.session === session && last.text.length < BATCH_CHARACTERS) last.text += text;
+    if (last?.text && last.session === session && last.text.length < BATCH_CHARACTERS) last.text += text;
     else this.waiting.push({ session, text, time: Date.now() });
     if (!this.isSending) void this.send();
   }

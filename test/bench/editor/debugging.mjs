@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { temporaryFolder } from '../../../scripts/support/temporary.mjs';
@@ -9,10 +9,9 @@ import { withStall } from './stalls.mjs';
 import { restart, withEditor } from './window.mjs';
 
 const PATIENCE = { timeout: 10 * 60_000 };
-const END = 'The program has finished.';
 
 /** Prints `bytes` of a gateway's lines for allowed calls and then one denial, and notes when it began and denied. */
-function program(bytes, timesFile) {
+function program(bytes, timesFile, lastLine) {
   const lineOf = (decision, id) =>
     `[PROTECT_MCP] ${JSON.stringify({ v: 2, tool: 'Bash', decision, reason_code: 'policy_block', request_id: id })}`;
   const block = Array.from({ length: 80 }, (_, at) => lineOf('allow', `${at}`.padEnd(400, 'x'))).join('\n');
@@ -22,7 +21,7 @@ function program(bytes, timesFile) {
     for (let printed = 0; printed < bytes; printed += block.length) console.log(block);
     const denied = Date.now();
     console.error(lineOf('deny', `call-${began}`));
-    console.log('The program has finished.');
+    console.log(lastLine);
     globalThis.require('node:fs').writeFileSync(timesFile, JSON.stringify({ began, denied }));
   }, 3000);
 }
@@ -54,26 +53,30 @@ export async function measureDebugging({ inputs, scaled, table, runs, longRuns }
 }
 
 async function runProgram(editor, scratch, bytes, isCollected) {
-  const { page, profile } = editor;
-  const [script, timesFile, settingsFile] = [
-    join(scratch, 'agent.js'),
-    join(scratch, 'times'),
-    join(profile, 'User', 'settings.json'),
-  ];
+  const { page } = editor;
+  const [script, timesFile] = [join(scratch, 'agent.js'), join(scratch, 'times')];
+  // The console still holds the last line of the run before.
+  const lastLine = `Finished run ${Date.now()}.`;
   rmSync(timesFile, { force: true });
-  writeFileSync(script, `globalThis.require = require;\n(${program})(${bytes}, ${JSON.stringify(timesFile)});`);
-  const configuration = {
+  writeFileSync(
+    script,
+    `globalThis.require = require;\n(${program})(...${JSON.stringify([bytes, timesFile, lastLine])});`,
+  );
+  const agent = {
     type: 'node',
     request: 'launch',
     name: 'Agent',
     program: script,
     runtimeExecutable: process.execPath,
   };
-  const settings = { launch: { configurations: [configuration] }, 'receiptInspector.collectDenials': isCollected };
-  writeFileSync(settingsFile, JSON.stringify({ ...JSON.parse(readFileSync(settingsFile, 'utf8')), ...settings }));
+  const settings = join(new URL(page.url()).searchParams.get('folder'), '.vscode');
+  mkdirSync(settings, { recursive: true });
+  writeFileSync(join(settings, 'launch.json'), JSON.stringify({ configurations: [agent] }));
+  writeFileSync(join(settings, 'settings.json'), JSON.stringify({ 'receiptInspector.collectDenials': isCollected }));
   await sleep(2000);
   await editor.runCommand('Receipt Inspector: Clear Denials');
-  await page.evaluate(recordArrivals, END);
+  await page.locator('.statusbar-item[id$=".denials"]').waitFor({ state: 'hidden' });
+  await page.evaluate(recordArrivals, lastLine);
   await editor.runCommand('Debug: Start Debugging');
   await page.waitForFunction(
     (waitsForCount) => window.arrivals.end && (window.arrivals.count || !waitsForCount),
@@ -81,12 +84,12 @@ async function runProgram(editor, scratch, bytes, isCollected) {
     { ...PATIENCE, polling: 500 },
   );
   await page.locator('.debug-toolbar').waitFor({ ...PATIENCE, state: 'hidden' });
-  await editor.runCommand('Debug: Clear Console');
   const [{ began, denied }, { end, count }] = [
     JSON.parse(readFileSync(timesFile, 'utf8')),
     await page.evaluate(() => window.arrivals),
   ];
   assert.equal(count !== undefined, isCollected);
+  assert.ok((count ?? denied) >= denied, 'The count showed before the denial was printed.');
   return { shown: (count ?? denied) - denied, whole: end - began };
 }
 
