@@ -88,6 +88,8 @@ export interface ChainRules {
   mayRace?: boolean;
   /** One key's log is only ever appended to, so a hole in it is a removal even without a counter. */
   logsAreWhole?: boolean;
+  /** A key starts a chain with every run, and nothing signed names it, so only its first receipt tells it from the rest. */
+  startsWithEveryRun?: boolean;
   /** Where one receipt cannot say which chain it is in: sorts them all into chains, once their links are followed. */
   tellApart?(nodes: readonly ChainNode[]): ChainNode[][];
 }

@@ -19,7 +19,11 @@ const isStart = ({ first }: Run): boolean => !first.summary.link.previous || fir
 export function matchRuns(baseline: Baseline, chains: readonly Chain[], joined: ReadonlySet<LinkedRecord>) {
   const isLoose = ({ first }: Run): boolean => !joined.has(first);
   const kinds = groupBy(chains, ({ format, first }) =>
-    formatNamed(format).chains.tellApart ? 'many to a key' : first.summary.link.chain ? 'named' : 'one to a key',
+    formatNamed(format).chains.startsWithEveryRun
+      ? 'many to a key'
+      : first.summary.link.chain
+        ? 'named'
+        : 'one to a key',
   );
   const [named, crowded] = [kinds.get('named') ?? [], kinds.get('many to a key') ?? []];
   const byId = groupBy(runsOf(named), ({ first: { summary } }) => `${summary.format} ${summary.link.chain?.id}`);

@@ -6,9 +6,9 @@ import { fail, missing, note, pass, unchecked, type Check } from '../../model/ve
 import { canContradict, isAuthentic } from '../../model/witnesses';
 import { formatCount } from '../../text/visible';
 import type { ChainNode } from '../../verify/chainLinks';
-import { isPerRun, sessionNamedBy } from './lineage';
+import { isPerRun, mayBeOneSession, RECENT_CHAINS, sessionNamedBy } from './lineage';
 import type { LogStep } from './recorderLog';
-import { asTail, isSameTail, trailOf, within, type Tail } from './trail';
+import { ASK_FOR_REST, asTail, isSameTail, trailOf, within, type Tail } from './trail';
 
 type Paths = readonly (readonly ChainNode[])[];
 
@@ -72,13 +72,14 @@ const logNamed = (session: string, key = ''): string => (isPerRun(session) ? ses
 export function* checkRunLinks(
   links: readonly EvidenceRecord[],
   paths: Paths,
-  { damagedFiles }: Surroundings,
+  { allowGaps, damagedFiles }: Surroundings,
 ): Generator<RecordCheck> {
   if (links.length === 0) return;
   const ends = endsBySession(paths);
   const byHash = new Map(
     paths.flat().flatMap((node) => [node.link, ...(node.link.aliases ?? [])].map(({ hash }) => [hash, node] as const)),
   );
+  const oldestEnds = oldestEndsByKey(paths);
   const pinned = new Set<ChainNode>();
   const sequels = new Map<ChainNode, ChainNode | null>();
   const sequelOf = (node: ChainNode) =>
@@ -88,7 +89,7 @@ export function* checkRunLinks(
     const named = byHash.get(tail.hash);
     const goesOn = named && getOrAdd(sequels, named, () => sequelOf(named));
     const last = goesOn ?? named ?? ends.get(logNamed(handover.session, tail.key))?.at(-1);
-    if (!last) yield [link, note('chain', 'The run whose end it names was not supplied.')];
+    if (!last) yield [link, describeAbsentRun(link, oldestEnds.get(tail.key), allowGaps)];
     else if (last === named && isSameTail(tail, { ...asTail(named.record), hash: tail.hash })) {
       const name = nameOf(named.record, link);
       yield [link, pass('chain', `The run ends at the receipt that it names, ${name}.`)];
@@ -105,6 +106,24 @@ export function* checkRunLinks(
   }
 }
 
+const timeOf = ({ summary }: EvidenceRecord): number => summary?.issuedAt ?? Infinity;
+
+/** For each key, the last receipt of the run that ended first. A run that only opened may be the link's own. */
+function oldestEndsByKey(paths: Paths): Map<string | undefined, EvidenceRecord> {
+  const ends = paths
+    .map((path) => lastOf(path).record)
+    .filter((record) => isAuthentic(record) && trailOf(record).control?.kind !== 'open');
+  return new Map(ends.sort((a, b) => timeOf(b) - timeOf(a)).map((record) => [trailOf(record).key, record]));
+}
+
+/** As in any chain, only the oldest run may start from one that is absent. */
+function describeAbsentRun(link: EvidenceRecord, oldest: EvidenceRecord | undefined, allowGaps: boolean): Check {
+  const absent = 'The run whose end it names was not supplied';
+  if (!oldest || timeOf(oldest) >= timeOf(link)) return note('chain', `${absent}.`);
+  const message = `${absent}, though an earlier run under that key ends at ${nameOf(oldest, link)}.`;
+  return allowGaps ? note('chain', message) : missing('chain', message, ['predecessor_session'], ASK_FOR_REST);
+}
+
 function describeEnd({ record, link }: ChainNode, tail: Tail, from: EvidenceRecord): string {
   const seq = link.seq ?? 0;
   if (seq < tail.seq && trailOf(record).key === tail.key) return `here it ends at ${formatCount(seq)}`;
@@ -118,9 +137,20 @@ export function* checkRotations(paths: Paths, { allowGaps, damagedFiles }: Surro
   const logOf = (record: EvidenceRecord, key?: string): string => `${trailOf(record).entry?.session} ${key}`;
   const ends = groupBy(paths.map(lastOf), ({ record }) => logOf(record, trailOf(record).key));
   const rotations = paths.flatMap((path) =>
-    path.filter(({ link }) => link.restartsCount).map((node) => ({ ...node, ownEnd: lastOf(path) })),
+    path.filter(({ link }) => link.restartsCount).map((node) => ({ ...node, path })),
   );
-  for (const { record, predecessor, ownEnd } of rotations) {
+  const endsByKey = groupBy(
+    (rotations.length > 0 ? paths : []).map((path) => ({ end: lastOf(path), signed: sessionNamedBy(path).signed })),
+    ({ end }) => trailOf(end.record).key,
+  );
+  // An entry's session is unsigned, so only signed sessions can keep a change of key apart from every earlier chain.
+  const endUnder = ({ key, seq }: Tail, path: readonly ChainNode[]): ChainNode | undefined => {
+    const own = sessionNamedBy(path).signed;
+    const mayPrecede = ({ end, signed }: { end: ChainNode; signed?: string }): boolean =>
+      (end.link.seq ?? 0) < seq && (signed === own || (!isPerRun(signed) && mayBeOneSession(own, signed)));
+    return endsByKey.get(key)?.slice(-RECENT_CHAINS).findLast(mayPrecede)?.end;
+  };
+  for (const { record, predecessor, path } of rotations) {
     const { tail } = trailOf(record);
     if (!tail || !isAuthentic(record)) continue;
     if (predecessor && canContradict(record, predecessor.record))
@@ -128,9 +158,9 @@ export function* checkRotations(paths: Paths, { allowGaps, damagedFiles }: Surro
         predecessor,
         pass('chain_end', `A new key takes over from it, at ${nameOf(record, predecessor.record)}.`),
       );
-    const before = predecessor ? undefined : ends.get(logOf(record, tail.key))?.at(-1);
+    const before = predecessor ? undefined : (ends.get(logOf(record, tail.key))?.at(-1) ?? endUnder(tail, path));
     const count = tail.seq - (before?.link.seq ?? Infinity);
-    if (!before || before === ownEnd || count < 0 || damagedFiles.has(before.record.file)) continue;
+    if (!before || before === lastOf(path) || count < 0 || damagedFiles.has(before.record.file)) continue;
     const [name, at] = [nameOf(before.record, record), within(record, 'action_record', 'key_transition')];
     const report = count > 0 && allowGaps ? note : count > 0 && before.record.file !== record.file ? missing : fail;
     const message =

@@ -11,9 +11,10 @@ import { checkCloses, checkRotations, checkRunLinks } from './endings';
 import { readEvidenceReceipt } from './evidenceReceipt';
 import { PIPELOCK_GLOSSARY } from './glossary';
 import { checkEndorsements, followKeys } from './handovers';
+import { checkLastCheckpoints } from './lastCheckpoints';
 import { pathsThrough, tellChainsApart } from './lineage';
 import { isActionReceipt, isEvidenceReceipt, isRecorderEntry, readRecorderEntry } from './recorderEntry';
-import { checkLog, stepsThrough } from './recorderLog';
+import { checkLog, checkUnsignedLogs, stepsThrough } from './recorderLog';
 import { checkSessions } from './sessions';
 import { FORMAT_ID, type Site } from './signing';
 import { readStatement } from './statements';
@@ -34,7 +35,7 @@ export const pipelock: ReceiptFormat = {
   describeEmbeddedKey: () => ({}),
   checkKey: () => [],
   followKeys,
-  chains: { counter: 'chain_seq', tellApart: tellChainsApart },
+  chains: { counter: 'chain_seq', startsWithEveryRun: true, tellApart: tellChainsApart },
   checkTogether,
   glossary: PIPELOCK_GLOSSARY,
   freeForm: ['ext', 'by_class'],
@@ -72,12 +73,14 @@ function* checkTogether(own: readonly EvidenceRecord[], _: Reread, surroundings:
     if (problem) yield [record, problem];
   }
   yield* checkLog(steps, surroundings);
+  yield* checkUnsignedLogs(own, surroundings.framing);
   for (const path of paths) {
     for (const [{ copies }, check] of checkSessions(path)) for (const copy of copies) yield [copy, check];
   }
   yield* checkRotations(paths, surroundings);
   yield* checkEndorsements(ofKind('endorsement'), ofKind('v1'));
   yield* checkCloses(paths, nodes, steps);
+  yield* checkLastCheckpoints(steps, surroundings);
   yield* checkRunLinks(ofKind('runLink'), paths, surroundings);
   yield* checkPackets(ofKind('packet'), records, surroundings);
 }

@@ -5,7 +5,7 @@ import type { ChainNode } from '../../verify/chainLinks';
 import { trailOf } from './trail';
 
 /** How many chains are searched for the one that a stretch continues. */
-const RECENT_CHAINS = 16;
+export const RECENT_CHAINS = 16;
 
 const kindOf = ({ record }: ChainNode): string => trailOf(record).kind;
 const runOf = ({ record }: ChainNode): string | undefined => trailOf(record).run;
@@ -53,7 +53,7 @@ export function tellChainsApart(nodes: readonly ChainNode[]): ChainNode[][] {
   return chains;
 }
 
-function mayBeOneSession(signed: string | undefined, other: string | undefined): boolean {
+export function mayBeOneSession(signed: string | undefined, other: string | undefined): boolean {
   return !isPerRun(signed) && (!signed || !other || signed === other);
 }
 

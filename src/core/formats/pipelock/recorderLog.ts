@@ -2,9 +2,9 @@
 import { getOrAdd, groupBy } from '../../collections';
 import { nameOf, type EvidenceRecord, type RecordCheck } from '../../model/evidence';
 import type { Surroundings } from '../../model/receiptFormat';
-import { fail, note, type Check } from '../../model/verdict';
+import { fail, note, unchecked, type Check } from '../../model/verdict';
 import { isAuthentic } from '../../model/witnesses';
-import { formatCount } from '../../text/visible';
+import { cite, formatCount } from '../../text/visible';
 import { ASK_FOR_LOG, GENESIS, trailOf, type EntryPlace } from './trail';
 
 export interface LogStep {
@@ -25,7 +25,7 @@ export interface LogStep {
 const RECENT_FILES = 16;
 
 const seqOf = (steps: readonly LogStep[], at: number): number => steps.at(at)?.entry.seq ?? 0;
-const follows = ({ entry, earlier }: LogStep): boolean => entry.previous === earlier?.entry.hash;
+export const follows = ({ entry, earlier }: LogStep): boolean => entry.previous === earlier?.entry.hash;
 
 /** Every entry, after the one before it. Rolled-over files are joined by their entries, not by their names. */
 export function stepsThrough(records: readonly EvidenceRecord[]): LogStep[] {
@@ -88,6 +88,20 @@ export function* checkLog(steps: readonly LogStep[], surroundings: Surroundings)
   for (const step of steps) {
     const check = checkStep(step, surroundings) ?? checkAgainstReceipts(step);
     if (check) yield [step.record, check];
+  }
+}
+
+/** Unsigned entries are not counted with the receipts, so a log of nothing else must not pass among signed ones. */
+export function* checkUnsignedLogs(
+  signed: readonly EvidenceRecord[],
+  framing: readonly EvidenceRecord[],
+): Generator<RecordCheck> {
+  const sessionOf = (record: EvidenceRecord): string | undefined => trailOf(record).entry?.session;
+  const withSignatures = new Set(framing.length > 0 ? signed.map(sessionOf) : []);
+  for (const [session, [first]] of groupBy(framing, sessionOf)) {
+    if (!first || withSignatures.has(session)) continue;
+    const advice = 'Ask for the rest of that log, or leave it out if Pipelock wrote it without a key.';
+    yield [first, unchecked('signature', `Nothing here of session ${cite(session)} is signed.`, undefined, advice)];
   }
 }
 

@@ -1,5 +1,5 @@
 // The signed records that tell of the log itself: checkpoints, rotation endorsements and run links.
-import { sha256Hex } from '../../bytes';
+import { bareDigest, sha256Hex } from '../../bytes';
 import { findRepeatedMember } from '../common/ambiguity';
 import { omit, type JsonObject } from '../../json/value';
 import type { Receipt } from '../../model/receipt';
@@ -20,7 +20,7 @@ import {
   unlistedMember,
   type Site,
 } from './signing';
-import type { Trail } from './trail';
+import { GENESIS, type Trail } from './trail';
 
 const STATEMENTS = {
   endorsement: {
@@ -91,10 +91,16 @@ export function readStatement(kind: keyof typeof STATEMENTS, record: JsonObject,
   };
 }
 
+/** Any text that the key ever signed, such as a receipt of any format, would otherwise verify as a checkpoint. */
+const SIGNS_NO_HASH = unchecked('structure', 'A checkpoint signs the hash of an entry, and its prev_hash is no hash.', [
+  'prev_hash',
+]);
+
 /** It signs the hash of the entry before it, and so every entry back to the start of the log. It names no key. */
 export function readCheckpoint(entry: JsonObject, detail: JsonObject, { document }: Site): Receipt {
   const covered = stringOf(entry.prev_hash);
-  const blocker = findRepeatedMember(document);
+  const blocker =
+    findRepeatedMember(document) ?? (covered === GENESIS || bareDigest(covered) ? undefined : SIGNS_NO_HASH);
   const spelled = `ed25519:${stringOf(detail.signature)}`;
   const extra: Trail = { kind: 'checkpoint' };
   return {

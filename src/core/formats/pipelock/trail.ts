@@ -4,6 +4,8 @@ import type { EvidenceRecord } from '../../model/evidence';
 import type { Check } from '../../model/verdict';
 
 export const GENESIS = 'genesis';
+export const ASK_FOR_REST =
+  'Ask for the missing receipts, and open them with these. If this is meant to be an excerpt, say so.';
 export const ASK_FOR_LOG = 'Ask for the log as Pipelock wrote it.';
 
 export interface Trail {

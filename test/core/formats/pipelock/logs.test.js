@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { actaKeySet, ActaLog } from '../../../../scripts/mint/acta';
+import { canonicalBytes } from '../../../../scripts/mint/encoding';
 import { createSigner } from '../../../../scripts/mint/keys';
 import { entryHash, goJson, pipelockKeyFile, PipelockLog, pipelockRun } from '../../../../scripts/mint/pipelock';
 import { explainMember } from '../../../../src/core/editing/hovers';
@@ -106,7 +107,7 @@ describe('a recorder log', () => {
   });
 
   test('has a hole where a line was removed, unless it is an excerpt', async () => {
-    for (const at of [1, 2, 3, 4, 5, 6]) {
+    for (const at of [1, 2, 3, 4, 5]) {
       const cut = [file(entries.toSpliced(at, 1))];
       expect([at, await verdictOf(cut), await verdictOf(cut, { allowGaps: true })]).toEqual([
         at,
@@ -196,6 +197,22 @@ describe('a recorder log', () => {
     expect(await verdictOf([log])).toBe('unverifiable');
   });
 
+  test('that nobody signed does not pass beside one that is signed', async () => {
+    const unsigned = new PipelockLog(first, 'proxy');
+    unsigned.append('decision', { verdict: 'block' });
+    expect(allProblems(await check([file(entries), file(unsigned.entries)]))).toEqual(['unchecked signature']);
+  });
+
+  test('does not take another format’s signed text for a checkpoint', async () => {
+    const { payload, signature } = new ActaLog(first).next({ decision: 'deny' });
+    const forged = {
+      ...entries[7],
+      detail: { signature: signature.sig },
+      prev_hash: String(Buffer.from(canonicalBytes(payload))),
+    };
+    expect(allProblems(await check([file([{ ...forged, hash: entryHash(forged) }])]))).toEqual(['unchecked structure']);
+  });
+
   test('checks a transcript root against the last action receipt', async () => {
     const log = new PipelockLog(first);
     log.next();
@@ -222,6 +239,29 @@ describe('the end of a log', () => {
     log.evidence();
     log.checkpoint();
     expect(await endsOf([log])).toEqual([false, false]);
+  });
+
+  test('cannot be cut away from under its last checkpoint, even in an excerpt', async () => {
+    const { entries } = smallRun();
+    for (const files of [[entries.toSpliced(6, 1)], [entries.slice(0, 2), entries.slice(7)]])
+      expect(allProblems(await check(files.map(file), { allowGaps: true }))).toEqual(['fail chain_end']);
+    const nameless = { keys: [actaKeySet(first, { kid: undefined })] };
+    expect(await verdictOf([file(entries.slice(7))], nameless)).toBe('incomplete');
+    expect(await verdictOf([file(entries.slice(7))], { ...nameless, allowGaps: true })).toBe('verified');
+    expect(await verdictOf([file(entries.slice(0, 7)), file(entries.slice(7))])).toBe('verified');
+  });
+
+  test('is missed where a run link names a run that is absent, unless that is the oldest', async () => {
+    const [oldest, middle, newest] = [1, 2, 3].map((run) => smallRun(`proxy.run.${run}`));
+    const verdictWith = (runs, options) =>
+      verdictOf([...runs.map(({ entries }) => file(entries)), oldest.runLink(), middle.runLink()], options);
+    expect(await verdictWith([oldest, middle, newest])).toBe('verified');
+    expect(await verdictWith([oldest, newest])).toBe('incomplete');
+    expect(await verdictWith([oldest, newest], { allowGaps: true })).toBe('verified');
+    const later = new PipelockLog(first, 'proxy.run.4');
+    later.open();
+    later.next({ timestamp: '2026-11-04T09:00:00Z' });
+    expect(await verdictWith([later])).toBe('verified');
   });
 
   test('is pinned by a run link, which a cut, a longer or a renamed log contradicts', async () => {
@@ -283,6 +323,18 @@ describe('sessions and keys', () => {
       expect(await verdictOf([log, ...endorsements])).toBe('self-consistent');
     },
   );
+
+  test('a hole just before a change of key is found, whatever the entries call their session', async () => {
+    const log = new PipelockLog(first, 'proxy');
+    log.open();
+    log.next({ verdict: 'block' });
+    const endorsement = log.rotate(second);
+    const renamed = rehashed(
+      [log.open(), log.next()].map((entry) => ({ ...entry, session_id: 'another' })),
+      { seq: 2, hash: log.entries[1].hash },
+    );
+    expect(await verdictOf([file(log.entries.slice(0, 1)), file(renamed), endorsement])).toBe('incomplete');
+  });
 
   test('a hole just before a change of key is found', async () => {
     const { entries } = rotated().log;
