@@ -197,3 +197,11 @@ describe.skipIf(!hasSamples)('the real pack', () => {
     ]);
   });
 });
+
+test('receipts that a CSV cell or Python has quoted are not passed over, and a script that names their members is', async () => {
+  const json = JSON.stringify(acta[2]);
+  const outcomeWith = (text) => outcomeOf([log(acta[0], acta[1]), { text }], actaTrust);
+  expect(await outcomeWith(`time,message\n1,"${json.replaceAll('"', '""')}"\n`)).toBe('unverifiable: unchecked json');
+  expect(await outcomeWith(`INFO ${json.replaceAll('"', "'")}\n`)).toBe('unverifiable: unchecked json');
+  expect(await outcomeWith("print({'signature': receipt['sig']})\n")).toBe('verified');
+});
