@@ -30,13 +30,18 @@ const LINK_HOLDS = pass('chain', 'It links to the receipt before it.');
 const STARTS_CHAIN = pass('chain', 'It starts a chain.');
 const COUNTER_FOLLOWS = pass('seq', 'Its number is one more than its predecessor’s.');
 
-/** `own` are the records of one format. */
-export function walkChains(own: readonly EvidenceRecord[], rules: ChainRules, setting: HoleSetting): ChainFindings {
+/** `own` are the records of one format. Each node's link names the chain that the format takes it to be in. */
+export function linkChains(own: readonly EvidenceRecord[], rules: ChainRules): ChainNode[] {
   const nodes = linkRecords(own);
   for (const [index, members] of rules.tellApart?.(nodes).entries() ?? []) {
     const chain = { id: String(index), name: members[0]?.link.chain?.name ?? '' };
     for (const node of members) node.link = { ...node.link, chain };
   }
+  return nodes;
+}
+
+export function walkChains(own: readonly EvidenceRecord[], rules: ChainRules, setting: HoleSetting): ChainFindings {
+  const nodes = linkChains(own, rules);
   const found: ChainFindings = { nodes, chains: [], holes: [], recordChecks: [] };
   const report = ({ copies }: ChainNode, check: Check): void => {
     for (const copy of copies) found.recordChecks.push([copy, check]);

@@ -1,8 +1,10 @@
 // A signature that fails under the key that seems to be the signer's may only mean that the key was replaced.
 import { groupBy } from '../collections';
+import { formatNamed } from '../formats';
 import { signatureHolds, type EvidenceRecord } from '../model/evidence';
 import { fail, unchecked } from '../model/verdict';
-import { byChain, linkRecords, orderIn, type ChainNode } from './chainLinks';
+import { byChain, orderIn, type ChainNode } from './chainLinks';
+import { linkChains } from './chains';
 import type { Signer } from './signer';
 
 const EARLIER_KEY = unchecked(
@@ -20,8 +22,8 @@ const CHANGED = fail(
 export function allowForRotation(records: readonly EvidenceRecord[]): readonly EvidenceRecord[] {
   if (!records.some(({ signer }) => signer?.presumedKey)) return records;
   const revised = new Map<EvidenceRecord, Signer>();
-  for (const own of groupBy(records, ({ summary }) => summary?.format).values()) {
-    const nodes = linkRecords(own);
+  for (const [id, own] of groupBy(records, ({ summary }) => summary?.format)) {
+    const nodes = linkChains(own, formatNamed(id).chains);
     const vouched = hashesBehindVerified(nodes);
     for (const chain of byChain(nodes)) {
       const orderOf = orderIn(chain);

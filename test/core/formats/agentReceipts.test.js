@@ -122,6 +122,42 @@ test.each([
   expect(await outcomeOf([log(...written(write))], trust)).toBe(outcome),
 );
 
+describe('installations that keep the default names', () => {
+  const installation = (signer, id) => new CredentialChain(signer, 'did:agent-receipts-daemon:local', id);
+  const run = (chain) => [1, 2, 3].map(() => chain.next({ action: { id: chain.signer.kid } }));
+  const both = { keys: [...trust.keys, ...trusting(bob).keys] };
+
+  test('have chains of their own, each with its checkpoints, holes and end', async () => {
+    const [ours, theirs] = [installation(alice), installation(bob)];
+    const [a, b] = [run(ours), [...run(theirs), theirs.rotate(carol), ...run(theirs)]];
+    const anchors = log(ours.checkpoint(), theirs.checkpoint());
+    expect(await outcomeOf([a, b, anchors], both)).toBe('verified');
+    expect(await outcomeOf([a.slice(1), b.slice(1)], both)).toBe('verified');
+    expect(await outcomeOf([a.toSpliced(1, 1), b], both)).toBe('invalid: fail seq');
+    expect(await outcomeOf([a.slice(0, 2), b, anchors], both)).toBe('invalid: fail chain_end');
+  });
+
+  test('are not made of one chain by removing its rotation', async () => {
+    const [before, , after] = written((chain) => [run(chain), chain.rotate(bob), run(chain)], installation(alice));
+    expect(await outcomeOf([before, after], both)).toBe('incomplete: missing seq');
+  });
+
+  test('do not have a checkpoint called forged for want of their earlier key', async () => {
+    const write = (chain) => [...run(chain), chain.checkpoint(), chain.rotate(bob), ...run(chain)];
+    const records = written(write, installation(alice));
+    expect(await outcomeOf([records], trusting(bob))).toBe('unverifiable: unchecked signature');
+    records[3].payload.timestamp = '2027-01-01T00:00:00Z';
+    expect(await outcomeOf([records], trust)).toBe('invalid: fail signature');
+  });
+
+  test('miss a whole chain that a checkpoint names', async () => {
+    const [kept, removed] = [installation(alice), installation(alice, 'default-2')];
+    const files = [run(kept), run(removed) && log(kept.checkpoint(), removed.checkpoint())];
+    expect(await outcomeOf(files, trust)).toBe('incomplete: missing chain_end');
+    expect(await outcomeOf(files, { ...trust, allowGaps: true })).toBe('verified');
+  });
+});
+
 test('a key that is published for someone else does not verify it', async () => {
   expect(await outcomeOf([new CredentialChain(alice).next()], DIRECTORY)).toBe('unverifiable: unchecked key_issuer');
 });

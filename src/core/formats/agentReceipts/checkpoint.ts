@@ -23,10 +23,7 @@ export function readCheckpoint(record: JsonObject, document: JsonDocument): Rece
   const ambiguity = findRepeatedMember(document) ?? findAmbiguousValue(document, signed, ['payload'], keepsItsDigits);
   const text = ambiguity ? document.text : rfc8785(signed);
   const [chainId, seq, hash] = [textOf(signed.chain_id), countOf(signed.sequence), prefixedDigest(signed.receipt_hash)];
-  const { signature, checks } = readProof(payload.signature, undefined, text, { chain: chainId }, [
-    'payload',
-    'signature',
-  ]);
+  const { signature, checks } = readProof(payload.signature, undefined, text, {}, ['payload', 'signature']);
   if (!chainId || !seq || !hash) checks.push(fail('structure', 'The checkpoint is malformed.', ['payload']));
   const extra: PlaceInChain = { chainId, reached: { seq: seq ?? 0, hash } };
   const answer = `This checkpoint says that chain ${cite(chainId)} had reached receipt ${formatCount(seq ?? 0)}.`;

@@ -4,6 +4,7 @@ import type { ReceiptFormat } from '../../model/receiptFormat';
 import { checkChains } from './chainChecks';
 import { isCheckpointBody, readCheckpoint } from './checkpoint';
 import { AGENT_RECEIPTS_GLOSSARY } from './glossary';
+import { tellInstallationsApart } from './installations';
 import { checkKey, DID_MAP, followKeys } from './keys';
 import { readCredential } from './read';
 
@@ -23,7 +24,7 @@ export const agentReceipts: ReceiptFormat = {
   describeEmbeddedKey: ({ kid }) => ({ kid }),
   checkKey,
   followKeys,
-  chains: { counter: 'sequence' },
+  chains: { counter: 'sequence', tellApart: tellInstallationsApart },
   checkTogether: checkChains,
   glossary: AGENT_RECEIPTS_GLOSSARY,
   freeForm: ['parameters_disclosure'],

@@ -1,6 +1,7 @@
 // Which key signs a chain: a `did:key`, a key file's, or one that a rotation hands over to.
 import { base58 } from '@scure/base';
 import { decodeBase64, decodeHex, prefixedDigest, sha256Hex } from '../../bytes';
+import { firstIndex } from '../../collections';
 import { isObject, textOf, type Json, type JsonPath } from '../../json/value';
 import { createKey, withoutFragment, type PublicKey } from '../../keys/key';
 import type { KeyFileLayout } from '../../keys/keyFile';
@@ -11,10 +12,9 @@ import type { ExpectedKey, SignedWith } from '../../model/receiptFormat';
 import { fail, isProblem, note, pass, unchecked, type Check } from '../../model/verdict';
 import { isAuthentic } from '../../model/witnesses';
 import { cite } from '../../text/visible';
-import { chainsIn, placeOf, sequenceOf } from './place';
-
-/** Every installation has this name unless it is given another, so it names no key. */
-const DEFAULT_ISSUER = 'did:agent-receipts-daemon:local';
+import { checkpointsByChain, hashesOf } from './anchorLog';
+import { chainsIn, DEFAULT_ISSUER } from './installations';
+import { placeOf, sequenceOf } from './place';
 
 /** An object from each DID to its key. */
 export const DID_MAP: KeyFileLayout = {
@@ -122,8 +122,10 @@ export function checkKey({ issuer }: SignerClaim, key: PublicKey): Check[] {
 
 /** A chain keeps its key until a rotation. Past a hole or a damaged receipt there may have been one. */
 export function followKeys(own: readonly EvidenceRecord[], signedWith: SignedWith): void {
-  for (const { receipts, checkpoints } of chainsIn(own)) {
-    const keys = new Map<string, ExpectedKey>();
+  const chains = chainsIn(own);
+  const checkpoints = checkpointsByChain(own, chains);
+  for (const receipts of chains) {
+    const uses: KeyUse[] = [];
     let expected: ExpectedKey | undefined;
     let [seq, next] = [0, expected];
     for (const receipt of receipts) {
@@ -138,11 +140,21 @@ export function followKeys(own: readonly EvidenceRecord[], signedWith: SignedWit
       const following = newKey ? { key: newKey, witness: judged, isEndorsed: true } : current;
       // Of two receipts with one number, one under a trusted key speaks for the chain.
       if (next === expected || judged.signer?.isTrusted) next = following;
-      for (const known of [current, following])
-        if (!keys.has(known.key.fingerprint)) keys.set(known.key.fingerprint, known);
+      if (checkpoints.has(receipts)) uses.push({ current, following });
     }
-    for (const checkpoint of checkpoints) {
-      for (const known of keys.values()) signedWith(checkpoint, { ...known, isOptional: true });
-    }
+    for (const checkpoint of checkpoints.get(receipts) ?? []) followCheckpoint(checkpoint, uses, signedWith);
   }
+}
+
+/** The key that signed a receipt, and the one that signs from then on. */
+type KeyUse = Record<'current' | 'following', ExpectedKey>;
+
+/** A checkpoint names no key. Only the very receipt that it names shows for certain which key has to have signed it. */
+function followCheckpoint(checkpoint: EvidenceRecord, uses: readonly KeyUse[], signedWith: SignedWith): void {
+  const { seq = 0, hash = '' } = placeOf(checkpoint).reached ?? {};
+  const use = uses[Math.max(0, firstIndex(uses, ({ current }) => sequenceOf(current.witness) > seq) - 1)];
+  if (!use) return;
+  const judged = signedWith(checkpoint, { ...use.following, isOptional: true });
+  const isOptional = signatureHolds(judged) || !hashesOf(use.current.witness).includes(hash);
+  signedWith(checkpoint, { ...use.current, isOptional });
 }

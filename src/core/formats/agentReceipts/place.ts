@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections';
+import { sha256Hex } from '../../bytes';
 import type { EvidenceRecord } from '../../model/evidence';
 
 /** What the checks between receipts need to know of a credential or a checkpoint. */
@@ -20,13 +20,9 @@ export function placeOf({ summary }: EvidenceRecord): PlaceInChain {
 
 export const sequenceOf = ({ summary }: EvidenceRecord): number => summary?.link?.seq ?? 0;
 
-/** Each chain in order, with the checkpoints that may be its own. Two issuers can both call a chain `default`. */
-export function chainsIn(
-  own: readonly EvidenceRecord[],
-): { receipts: EvidenceRecord[]; checkpoints: EvidenceRecord[] }[] {
-  const checkpoints = groupBy(own, (record) => placeOf(record).reached && placeOf(record).chainId);
-  return [...groupBy(own, ({ summary }) => summary?.link?.chain?.id).values()].map((receipts) => ({
-    receipts: receipts.sort((a, b) => sequenceOf(a) - sequenceOf(b)),
-    checkpoints: checkpoints.get(placeOf(receipts[0] as EvidenceRecord).chainId ?? '') ?? [],
-  }));
+/** The fingerprints of the key that signed it and, for a rotation, of the key that takes over. */
+export function keysShownBy(record: EvidenceRecord): string[] {
+  const { newKey } = placeOf(record);
+  const keys = [record.summary?.attempt?.heldBy, newKey && sha256Hex(Buffer.from(newKey, 'hex'))];
+  return keys.filter((key) => key !== undefined);
 }
