@@ -27,6 +27,8 @@ export function Header({ overview, query, onRefine }: Props) {
   const look = lookOf(overview);
   const suggested: Action[] = overview.suggested.filter((action) => action !== 'cancel');
   const problems = findings
+    // The headline and the facts already count the responses that are missing.
+    .filter(({ code }) => code !== 'responses')
     .filter(isProblem)
     .map((finding) => (finding.advice === advice ? { ...finding, advice: undefined } : finding));
   const hasTools = state !== 'unreadable' || overview.ingredients.some(({ kind }) => kind === 'lost');

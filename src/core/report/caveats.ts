@@ -37,7 +37,7 @@ export function describeAbsences(inspection: Inspection, receipts: readonly Entr
 
 /** What the evidence does not prove, even where every check holds. */
 export function describeLimits(inspection: Inspection): string[] {
-  const { chains, skipped, companions, activities, entries, coverage } = inspection;
+  const { chains, skipped, companions, activities, entries } = inspection;
   const ends = chains.map(endsOf(inspection));
   const ofChains = (n: number, one: string, many: string): string =>
     chains.length === 1
@@ -60,9 +60,6 @@ export function describeLimits(inspection: Inspection): string[] {
       `${ofChains(open, 'has an end', 'have ends')} that nothing pins, so later receipts may have been left out.`,
     unlinked > 0 && `${count(unlinked, 'receipt', 'has', 'have')} no link, so a removed one would leave no trace.`,
     hasReceipts && companions.length + activities.length > 0 && 'The runs and logs beside the receipts are not signed.',
-    coverage.tally &&
-      coverage.unclaimed.length > 0 &&
-      `${count(coverage.unclaimed.length, 'other file', 'matches', 'match')} no digest.`,
     skipped.length > 0 && `${count(linesIn(skipped), 'line', 'of other text was', 'of other text were')} skipped.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -41,10 +41,13 @@ export function conclude(inspection: Inspection, receipts: readonly Entry[], key
   }
   if (verdict === 'incomplete') {
     const problem = inspection.checks.find(({ state }) => state === 'missing');
+    const isOfResponses = problem?.code === 'responses';
+    // Holes and responses are counted beside this sentence.
+    const isCounted = isOfResponses || inspection.holes.some(({ check }) => check.state === 'missing');
     return {
-      headline: `Something is missing. ${are({ ...whole, words: `${whole.words} here` })} ${trusted}`,
+      headline: `${isCounted ? '' : `${problem?.message} `}${are({ ...whole, words: `${whole.words} here` })} ${trusted}`,
       advice: problem && adviceFor(problem),
-      suggested: problem?.code === 'responses' ? ['addResponses'] : ['addFiles'],
+      suggested: [isOfResponses ? 'addResponses' : 'addFiles'],
     };
   }
   if (verdict === 'self-consistent') {

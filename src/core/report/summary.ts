@@ -22,9 +22,11 @@ export function summarise(inspection: Inspection): Synopsis {
     (byVerdict.get(value)?.length ?? 0) + (value === 'unverifiable' ? countUnlisted(inspection.unlisted) : 0);
   const signers = signersOf(inspection);
   const { headline, advice, suggested } = conclude(inspection, receipts, signers.length);
+  const absences = describeAbsences(inspection, receipts);
   return {
     tone: TONES[verdict],
-    headline: [headline, ...describeAbsences(inspection, receipts)].join(' '),
+    // Where something is missing and nothing else is wrong, that is the news.
+    headline: (verdict === 'incomplete' ? [...absences, headline] : [headline, ...absences]).join(' '),
     advice,
     limits: describeLimits(inspection),
     suggested,
