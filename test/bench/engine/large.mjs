@@ -31,7 +31,10 @@ export async function measureLargeLog({ dist, inputs, sizes, table, runs }) {
         timed(() => engine.after(session, log.appendLine)),
       ]);
       assertAll(result, 'verified', ++length);
-      return { row: row.ms, ms, signatures: result.signatures };
+      // The engine keeps an overview until the files change, so each is timed after a change.
+      const overview = await timed(() => engine.call('audit', { session }));
+      assert.equal(overview.result.sections[0].tables[0].total[1][0].count, length);
+      return { row: row.ms, ms, signatures: result.signatures, overviewMs: overview.ms };
     });
     table.add(`${subject}: an appended line shows, without verdicts`, appended.row, { target: atMost(500) });
     table.add(`${subject}: verdicts are back after that line`, appended.ms, { against });
