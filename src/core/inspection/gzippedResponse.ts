@@ -1,9 +1,20 @@
+import { LIMITS } from '../limits';
 import { Pace } from '../pace';
 import { ranked } from '../responses/candidates';
 import { compareResponse, settles, type HashedResponse, type WantedDigests } from '../responses/compare';
-import type { Source } from '../sources/source';
+import { unlessUnreadable, type Source } from '../sources/source';
 import { Unwrapper } from '../sources/unwrap';
 import { wrappingOf } from '../sources/wrappings';
+
+/** The most that deflate can shrink anything by. */
+const DEFLATE_RATIO = 1032;
+
+/** The most text that comparing this response may hold at once. A file past the limit is only streamed. */
+export function mostTextIn(source: Source): number {
+  if (unlessUnreadable(false, () => wrappingOf(source) === 'gzip'))
+    return Math.min(source.size * DEFLATE_RATIO, LIMITS.documentBytes);
+  return source.size > LIMITS.documentBytes ? 0 : source.size;
+}
 
 /** Lends `work` the one file that a gzip file holds. Undefined for any other source. */
 export async function withGunzipped<T>(source: Source, work: (content: Source) => T): Promise<T | undefined> {

@@ -14,7 +14,7 @@ import { classifyUnchecked, type Classification } from '../intake/classify';
 import type { InputFile } from '../model/evidence';
 import { verifyBatch, type Batch, type Context } from './verifyBatch';
 import { findMentions } from './digestSearch';
-import { compareAsSaved, withGunzipped } from './gzippedResponse';
+import { compareAsSaved, mostTextIn, withGunzipped } from './gzippedResponse';
 
 type Shareable = Omit<Context, 'keyring'> & { keys: KeyLists };
 
@@ -99,8 +99,8 @@ const HEAP_NEEDED: { [Name in keyof Jobs]: (request: Parameters<Jobs[Name]>[0]) 
   verifyBatch: ({ batch }) => HEAP_PER_BYTE.parsed * batch.spans.reduce((sum, { start, end }) => sum + end - start, 0),
   classify: ({ files }) => HEAP_PER_BYTE.parsed * files.reduce((most, { source }) => Math.max(most, source.size), 0),
   digest: ({ sources }) => HEAP_PER_BYTE.rewritten * largestOf(sources),
-  compare: ({ source }) => HEAP_PER_BYTE.rewritten * largestOf([source]),
-  canonicalText: ({ source }) => HEAP_PER_BYTE.rewritten * largestOf([source]),
+  compare: ({ source }) => HEAP_PER_BYTE.rewritten * mostTextIn(source),
+  canonicalText: ({ source }) => HEAP_PER_BYTE.rewritten * mostTextIn(source),
   findMentions: () => 0,
   hashRecords: () => 0,
 };

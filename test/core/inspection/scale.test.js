@@ -1,8 +1,11 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
 import { createSigner } from '../../../scripts/mint/keys';
 import { Inspector } from '../../../src/core/inspection/inspector';
+import { heapNeededBy } from '../../../src/core/inspection/jobs';
 import { Pool } from '../../../src/core/inspection/pool';
+import { sourceOf } from '../../../src/core/intake/inputs';
 import { LIMITS } from '../../../src/core/limits';
 import { verifyJson } from '../../../src/core/report/json';
 import { summarise } from '../../../src/core/report/summary';
@@ -122,6 +125,12 @@ describe('a pool', () => {
     };
     await Promise.all([heavy, inspect([{ note: 'x'.repeat(8_000_000), receipts: [{ payload: {} }] }], { pool })]);
     expect(order.filter((step) => step !== 'job')).toEqual(['asked', 'alone']);
+  });
+
+  test('weighs a gzipped response by what it may unpack to', () => {
+    const [{ save }, text] = [scratch(), '0'.repeat(1_000_000)];
+    const needed = (content) => heapNeededBy('compare', { source: sourceOf({ path: save('response', content) }) });
+    expect(needed(gzipSync(text))).toBeGreaterThanOrEqual(needed(text));
   });
 
   test('hashes a large log again, and finds a rewritten line among those that it knows', async () => {
