@@ -20,11 +20,18 @@ const shared = useEditor(() => ({
   'jwks.json': keySet(signer),
 }));
 
-test('Cancel leaves no verdict, and Verify Again starts afresh', async () => {
+test('Search works on the rows so far, Cancel leaves no verdict, and Verify Again starts afresh', async () => {
   const { editor } = shared;
   const release = holdThreads(join(editor.extension, 'dist'));
   const view = await inspect(editor, 'long.jsonl');
   await rowsOf(view).first().waitFor();
+  const search = view.getByRole('textbox');
+  await search.fill('tool_1999');
+  await expectText(view.getByTestId('total')).toBe('0 matching rows so far');
+  await search.fill('tool_0');
+  await expectText(view.getByTestId('total')).toBe('1 matching row so far');
+  await expectText(rowsOf(view)).toContain('tool_0');
+  await search.fill('');
   await press(view, 'cancel');
   await expectAttribute(view.getByTestId('verdict'), 'data-state').toBe('cancelled');
   await expectVerdict(view).toBeNull();
