@@ -1,7 +1,7 @@
 // Asks every format and source of traces what a parsed record is.
 import { AS_WRITTEN, writeJson } from '../json/canonical';
 import { tryParseJson, type JsonDocument } from '../json/parse';
-import { isObject, type JsonObject, type JsonPath } from '../json/value';
+import { isObject, itemsOf, type Json, type JsonObject, type JsonPath } from '../json/value';
 import type { NonReceipt } from '../model/evidence';
 import type { Receipt } from '../model/receipt';
 import { note, unchecked } from '../model/verdict';
@@ -43,6 +43,13 @@ export function readRecord(document: JsonDocument, now: number): Content | undef
   const unsigned = FORMATS.flatMap((format) => format.readUnsigned?.(record, document) ?? []);
   const strictest = unsigned.find(({ facts }) => facts.signing === 'none') ?? unsigned[0];
   return strictest && { kind: 'receipt', receipts: [strictest], path: [] };
+}
+
+/** Whether a signed receipt lies anywhere in a value, other than those that have been read. */
+export function holdsReceipt(value: Json | undefined, read: readonly unknown[] = []): boolean {
+  if (read.includes(value)) return false;
+  if (isObject(value) && FORMATS.some(({ detect }) => detect(value))) return hasSignatureValue(JSON.stringify(value));
+  return (isObject(value) ? Object.values(value) : itemsOf(value)).some((member) => holdsReceipt(member, read));
 }
 
 function nameUnsupported(record: JsonObject): string | undefined {
@@ -91,14 +98,19 @@ function readEmbedded(record: JsonObject, document: JsonDocument, now: number, o
     const nested = typeof inner === 'string' ? tryParseJson(inner) : undefined;
     const value = nested?.value ?? inner;
     const receipts = isObject(value) ? readReceipts(value, nested ?? document, now) : undefined;
-    return receipts ? { path, receipts, receipt: receipts[0] } : [];
+    return receipts ? { path, inner, receipts, receipt: receipts[0] } : [];
   });
   if (!first) return undefined;
   const valuesOf = ({ signed }: Receipt): string =>
     writeJson(signed, { ...AS_WRITTEN, order: (names) => names.sort() });
   const isRivalled =
     others.some(({ receipt }) => receipt.facts.identity !== first.receipt.facts.identity) ||
-    (outer !== undefined && !['{}', valuesOf(first.receipt)].includes(valuesOf(outer)));
+    (outer
+      ? !['{}', valuesOf(first.receipt)].includes(valuesOf(outer))
+      : holdsReceipt(
+          record,
+          [first, ...others].map(({ inner }) => inner),
+        ));
   const repeated = findRepeatedMember(document);
   const receipts = first.receipts.map((receipt) =>
     repeated

@@ -1,7 +1,8 @@
 import type { Part } from '../model/evidence';
 import { CONTAINERS, KEY_FILE_LAYOUTS } from '../formats';
 import { findAmbiguousValue, findRepeatedMember, keepsItsDigits } from '../formats/common/ambiguity';
-import { membersOf, type JsonObject } from '../json/value';
+import { holdsReceipt } from '../formats/readRecord';
+import { membersOf, type Json, type JsonObject } from '../json/value';
 import { keysIn, keysListedIn } from '../keys/keyFile';
 import type { Container } from '../model/container';
 import { JsonError, parseJson, type JsonDocument } from '../json/parse';
@@ -77,7 +78,7 @@ function readContainer(document: JsonDocument): Container {
 /** Only the list is checked, so a receipt around it could otherwise borrow the verdict of those that it lists. */
 function findSignatureAround(members: JsonObject, unclaimedText = ''): Check | undefined {
   const name = ['payload', 'message_b64', 'signature_b64', 'signature'].find((name) => members[name] != null);
-  if (!name && !hasSignatureValue(unclaimedText)) return undefined;
+  if (!name && !hasSignatureValue(unclaimedText) && !holdsReceipt(Object.values(members) as Json[])) return undefined;
   const message = `Around its list of receipts it has a ${name ?? 'signature'} of its own, which is not checked.`;
   return unchecked('format', message, name ? [name] : []);
 }

@@ -1,9 +1,8 @@
 // From one record's bytes to what it is.
 import { decodeUtf8, sha256Hex } from '../bytes';
-import { FORMATS } from '../formats';
-import { readRecord, type Content } from '../formats/readRecord';
+import { holdsReceipt, readRecord, type Content } from '../formats/readRecord';
 import { countValues, JsonError, parseJson, type JsonDocument } from '../json/parse';
-import { isObject, itemsOf, membersOf, type Json } from '../json/value';
+import { membersOf } from '../json/value';
 import { inMiB, LIMITS } from '../limits';
 import type { NonReceipt, Part, Resemblance } from '../model/evidence';
 import { unchecked, type Check } from '../model/verdict';
@@ -151,6 +150,7 @@ function readDocument(document: JsonDocument, { isContained, now }: Setting): Co
   const content = readRecord(document, now);
   const isUnsigned =
     content?.kind === 'trace' || (content?.kind === 'receipt' && content.receipts[0].facts.signing === 'companion');
+  // An unsigned export is not searched for receipts, so one that has any among its members is not taken for an export.
   if (isUnsigned && hasSignatureValue(document.text) && holdsReceipt(document.value))
     return unread('receipt', SEEMS_SIGNED);
   if (content && (!isContained || content.kind === 'receipt' || content.kind === 'unread')) return content;
@@ -159,12 +159,6 @@ function readDocument(document: JsonDocument, { isContained, now }: Setting): Co
     return unread('receipt', SEEMS_SIGNED);
   const { error, detail, ok } = membersOf(document.value);
   return error != null || detail != null || ok === false ? unread('error', ERROR_REPLY) : unread('json', OTHER_JSON);
-}
-
-/** An unsigned export is not searched for receipts, so one that has any among its members is not taken for an export. */
-function holdsReceipt(value: Json | undefined): boolean {
-  if (!isObject(value)) return itemsOf(value).some(holdsReceipt);
-  return FORMATS.some(({ detect }) => detect(value)) || Object.values(value).some(holdsReceipt);
 }
 
 function unread(resembles: Resemblance, check: Check): NonReceipt {

@@ -205,3 +205,12 @@ test('receipts that a CSV cell or Python has quoted are not passed over, and a s
   expect(await outcomeWith(`INFO ${json.replaceAll('"', "'")}\n`)).toBe('unverifiable: unchecked json');
   expect(await outcomeWith("print({'signature': receipt['sig']})\n")).toBe('verified');
 });
+
+test.each([
+  ['a wrapper', (more) => ({ receipt: receipts[0], more }), 'unchecked structure'],
+  ['a wrapper’s inner object', (more) => ({ data: { receipt: receipts[0], more } }), 'unchecked structure'],
+  ['a pack', (more) => ({ ...packOf(receipts.slice(0, 1)), more }), 'unchecked format, unchecked seal'],
+])('a receipt elsewhere in %s does not borrow the verdict of those that are read', async (_, around, problems) => {
+  expect(await outcomeOf([around([{ signature_id: 'sig_1' }])])).toBe('verified');
+  expect(await outcomeOf([around([altered(receipts[1])])])).toBe(`unverifiable: ${problems}`);
+});
