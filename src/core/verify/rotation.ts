@@ -5,7 +5,7 @@ import { signatureHolds, type EvidenceRecord } from '../model/evidence';
 import { fail, unchecked } from '../model/verdict';
 import { byChain, orderIn, type ChainNode } from './chainLinks';
 import { linkChains } from './chains';
-import type { Signer } from './signer';
+import { withoutKey, type Signer } from './signer';
 
 const EARLIER_KEY = unchecked(
   'signature',
@@ -37,7 +37,10 @@ export function allowForRotation(records: readonly EvidenceRecord[]): readonly E
         for (const copy of node.copies.filter(({ signer }) => signer?.presumedKey)) {
           const { from = Infinity, to = -Infinity } = uses.get(copy.signer?.presumedKey) ?? {};
           const at = orderOf(node);
-          if (from < at && at < to) revised.set(copy, { standing: 'invalid', checks: [CHANGED] });
+          const { attempt } = copy.summary;
+          // The key was presumed from the chain's name alone, and the chain that it signed is a namesake.
+          if (attempt?.claim.chain && !attempt.claim.kid && from === Infinity) revised.set(copy, withoutKey(attempt));
+          else if (from < at && at < to) revised.set(copy, { standing: 'invalid', checks: [CHANGED] });
           else if (from >= at && vouched.has(copy.summary.link.hash))
             revised.set(copy, { standing: 'unverifiable', checks: [EARLIER_KEY], needs: 'the signer’s earlier key' });
         }

@@ -138,6 +138,11 @@ function judgeFailure(attempt: Attempt, keyring: Keyring, proven: ReadonlySet<st
     const check = fail('signature', `The signature does not hold under the key of ${ownerOf(own)}: ${cause}.`);
     return { standing: 'invalid', checks: [check], presumedKey: isNamed ? undefined : own.fingerprint };
   }
+  return withoutKey(attempt);
+}
+
+/** None of the keys that were tried is known to be the signer's. */
+export function withoutKey({ claim, isMalformed }: Attempt): Signer {
   const needs = describeKey(claim);
   const advice = `Get it from ${formatNamed(claim.format).keySource}, and trust it.`;
   const check = isMalformed

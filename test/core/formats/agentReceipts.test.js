@@ -132,6 +132,8 @@ describe('installations that keep the default names', () => {
     const [a, b] = [run(ours), [...run(theirs), theirs.rotate(carol), ...run(theirs)]];
     const anchors = log(ours.checkpoint(), theirs.checkpoint());
     expect(await outcomeOf([a, b, anchors], both)).toBe('verified');
+    expect(await outcomeOf([a, b], trust)).toBe('unverifiable: unchecked signature');
+    expect(await outcomeOf([a.with(0, { ...a[0], id: 'changed' }), b], both)).toBe('invalid: fail signature');
     expect(await outcomeOf([a.slice(1), b.slice(1)], both)).toBe('verified');
     expect(await outcomeOf([a.toSpliced(1, 1), b], both)).toBe('invalid: fail seq');
     expect(await outcomeOf([a.slice(0, 2), b, anchors], both)).toBe('invalid: fail chain_end');

@@ -62,6 +62,7 @@ function runsIn(records: readonly EvidenceRecord[]): LogStep[][] {
   const runs: LogStep[][] = [];
   for (const inFile of groupBy(records, (record) => (trailOf(record).entry ? record.file : undefined)).values()) {
     const open = new Map<string, LogStep[]>();
+    const endingAt = new Map<string, LogStep[]>();
     const seen = new Set<string>();
     for (const record of inFile.sort((a, b) => a.start - b.start)) {
       const entry = trailOf(record).entry as EntryPlace;
@@ -75,10 +76,17 @@ function runsIn(records: readonly EvidenceRecord[]): LogStep[][] {
         v1: undefined,
         v2: undefined,
       };
-      const run = entry.previous === GENESIS ? undefined : open.get(entry.session);
-      if (isRepeat) runs.push([step]);
-      else if (run) run.push(step);
-      else open.set(entry.session, runs[runs.push([step]) - 1] as LogStep[]);
+      if (isRepeat) {
+        runs.push([step]);
+        continue;
+      }
+      // Logs of one name can share a file, so an entry goes with the one that it links to before any other.
+      const latest = entry.previous === GENESIS ? undefined : open.get(entry.session);
+      const run = (latest && (endingAt.get(`${entry.previous} ${entry.session}`) ?? latest)) ?? [];
+      endingAt.delete(`${run.at(-1)?.entry.hash} ${entry.session}`);
+      if (run.push(step) === 1) runs.push(run);
+      endingAt.set(`${entry.hash} ${entry.session}`, run);
+      open.set(entry.session, run);
     }
   }
   return runs;
@@ -111,6 +119,7 @@ function checkStep(step: LogStep, { allowGaps, damagedFiles }: Surroundings): Ch
   if (!earlier || entry.problem || earlier.entry.problem) return undefined;
   const skipped = entry.seq - earlier.entry.seq - 1;
   if (follows(step) && skipped === 0 && !step.isMisplaced) return undefined;
+  if (!follows(step) && !step.isMisplaced && isOfAnotherLog(record, earlier)) return undefined;
   const name = nameOf(earlier.record, record);
   const numbers = `seq goes from ${formatCount(earlier.entry.seq)} to ${formatCount(entry.seq)}`;
   if (step.isMisplaced)
@@ -128,6 +137,14 @@ function checkStep(step: LogStep, { allowGaps, damagedFiles }: Surroundings): Ch
   const advice = 'Ask for the whole log. If this is meant to be an excerpt, say so.';
   const message = `Log entries are missing after ${name}: ${numbers}.`;
   return isExcused ? note('seq', message, ['seq']) : fail('seq', message, ['seq'], advice);
+}
+
+/** Many installations call their session "proxy". A receipt under another key, with no change of key, is another's. */
+function isOfAnotherLog(record: EvidenceRecord, earlier: LogStep): boolean {
+  const before = earlier.v1 ?? earlier.v2;
+  const { link, attempt } = record.summary ?? {};
+  if (!before || !link || link.restartsCount || !isAuthentic(before) || !isAuthentic(record)) return false;
+  return attempt?.heldBy !== before.summary?.attempt?.heldBy;
 }
 
 function checkAgainstReceipts(step: LogStep): Check | undefined {

@@ -197,6 +197,19 @@ describe('a recorder log', () => {
     expect(await verdictOf([log])).toBe('unverifiable');
   });
 
+  test('is not broken by that of another installation with the same session name', async () => {
+    const [ours, theirs] = [first, stranger].map((signer) => {
+      const log = new PipelockLog(signer, 'proxy');
+      return Array.from({ length: 6 }, () => log.next({ actor: signer.kid }));
+    });
+    const verdictIn = (...files) => verdictOf(files.map(file), { keys: [...keys, actaKeySet(stranger)] });
+    const merged = ours.flatMap((entry, at) => [entry, theirs[at]]);
+    expect(await verdictIn(ours.slice(0, 3), theirs.slice(3))).toBe('verified');
+    expect(await verdictIn([...ours, ...theirs.slice(3)])).toBe('verified');
+    expect(await verdictIn(merged)).toBe('verified');
+    expect(await verdictIn(merged.toSpliced(4, 1))).toBe('invalid');
+  });
+
   test('that nobody signed does not pass beside one that is signed', async () => {
     const unsigned = new PipelockLog(first, 'proxy');
     unsigned.append('decision', { verdict: 'block' });
