@@ -60,6 +60,14 @@ describe('the sample’s keys and authority', () => {
     expect(await engine.call('listTrust', null)).toEqual([]);
   });
 
+  test('include its authority’s key without the certificate', async () => {
+    const engine = startEngine();
+    const [{ pem }] = readTrustFile(join(SAMPLE, 'timestamp-authority.pem'), 'authorities');
+    const path = file(createPublicKey(pem).export({ type: 'spki', format: 'pem' }), 'key.pem');
+    expect(await engine.trust({ path, wanted: 'time' })).toMatchObject([{ isSample: true }]);
+    expect(await engine.call('listTrust', null)).toEqual([]);
+  });
+
   test('count in the sample’s timeline, and not once it holds other receipts', async () => {
     const engine = startEngine();
     await engine.open(PACK);
