@@ -2,6 +2,7 @@ import type { Inspection } from '../inspection/inspector';
 import type { CheckCode } from '../model/checkCodes';
 import { signatureHolds } from '../model/evidence';
 import { isProblem } from '../model/verdict';
+import { isAuthentic } from '../model/witnesses';
 import { formatCount, listOf, plural } from '../text/visible';
 import { holeRowOf } from '../timeline/chainRows';
 import type { Item } from '../timeline/items';
@@ -14,12 +15,16 @@ import { figure, firstStatements, nameWord, say, timeWord, warn } from './words'
 const PINNING: CheckCode[] = ['baseline', 'baseline_file', 'expected_head'];
 
 export function isItComplete(inspection: Inspection, items: readonly Item[], tallies: readonly Tally[]): AuditAnswer {
-  const { entries, chains, holes, checks, roles } = inspection;
+  const { entries, chains, holes, checks, roles, continuity } = inspection;
   const admitted = entries.filter((entry) => entry.summary?.unrecorded && !entry.copyOf && signatureHolds(entry));
   const unrecorded = admitted.reduce((sum, { summary }) => sum + (summary?.unrecorded ?? 0), 0);
   const broken = items.filter(({ kind }) => kind === 'break').length;
   const unread = roles.filter(({ role }) => role === 'suspect').length;
-  const failed = checks.filter((check) => PINNING.includes(check.code) && isProblem(check));
+  // An excerpt's hole does not lower the verdict, but the receipts are missing all the same.
+  const afterBaseline = new Set(continuity?.chains.flatMap(({ fate, check }) => (fate === 'hole' ? check : [])));
+  const failed = checks.filter(
+    (check) => afterBaseline.has(check) || (PINNING.includes(check.code) && isProblem(check)),
+  );
   const lacking = figure(
     items.filter(({ response }) => response === 'missing').length,
     { response: 'missing' },
@@ -58,9 +63,9 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
   const isUnbroken =
     chains.length > 0 &&
     holes.length + broken === 0 &&
-    chains.every(({ stretches }) => stretches.length === 1) &&
+    chains.every(isOneSignedStretch) &&
     tallies.every(({ standing }) => standing !== 'doubtful');
-  const continued = inspection.continuity?.chains.filter(({ fate }) => fate === 'continued').length ?? 0;
+  const continued = continuity?.chains.filter(({ fate }) => fate === 'continued').length ?? 0;
   const each = chains.length === 1 ? 'the chain' : `each of the ${formatCount(chains.length)} chains`;
   const assurances = [
     isUnbroken && say(`No receipt is missing between the first and the last of ${each}.`),
@@ -74,6 +79,11 @@ export function isItComplete(inspection: Inspection, items: readonly Item[], tal
     brief: isAbsent ? 'No.' : isProved ? 'Each chain here is, from end to end.' : 'That is not proved.',
     statements: [...problems, ...assurances, ...doubts],
   };
+}
+
+/** Whoever removes a receipt can mend the links around it, unless they are signed. */
+function isOneSignedStretch({ stretches: [only, ...others] }: Inspection['chains'][number]): boolean {
+  return only !== undefined && others.length === 0 && only.records.every(isAuthentic);
 }
 
 /** What keeps the evidence from showing that nothing was removed. */

@@ -4,8 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
 import { createSigner, digestOf } from '../../../scripts/mint/keys';
 import { mintQuarter } from '../../../scripts/mint/quarter';
+import { verifyJson } from '../../../src/core/report/json';
 import { overviewOf } from '../../../src/core/report/overview';
+import { summarise } from '../../../src/core/report/summary';
 import { Timeline } from '../../../src/core/timeline/timeline';
+import { inspect } from '../../support/inspect';
+import { hasSamples, sample as sharedSample } from '../../support/samples';
 import { jsonLines } from '../../support/scratch';
 import { altered, keys, packOf, receiptsWith } from '../../support/story';
 import { audit, linksIn } from './support';
@@ -196,6 +200,21 @@ test('completeness is affirmed only of sound chains whose ends are pinned', asyn
   const [first, second, third] = receiptsWith({}, {}, {});
   const { answer } = await audit([[first, altered(second), third]], { keys });
   expect(answer('completeness').join()).not.toContain('No receipt is missing');
+});
+
+test.skipIf(!hasSamples)('links that nobody signed do not show that no receipt is missing', async () => {
+  const { inspection, answer } = await audit([sharedSample('more-formats/pipelock/edited/no-signature.json')]);
+  expect([inspection.verdict, inspection.chains.length]).toEqual(['unsigned', 1]);
+  expect(answer('completeness').join()).not.toContain('No receipt is missing');
+});
+
+test('a hole after the earlier report is told even where an excerpt excuses it', async () => {
+  const [first, , third] = receiptsWith({}, {}, {});
+  const earlier = await inspect([first], { keys });
+  const baseline = { text: [...verifyJson(earlier, summarise(earlier))].join('') };
+  const { inspection, sheet, answer } = await audit([third], { keys, baseline, allowGaps: true });
+  expect([inspection.verdict, sheet.answers[1].brief]).toEqual(['verified', 'No.']);
+  expect(answer('completeness')[0]).toContain('has a hole');
 });
 
 test('in the sample, a second system that watches an agent is no change of policy, and a reviewer is named', () => {
