@@ -9,7 +9,8 @@ import type { ReplayChange } from '../core/policies/policyViews';
 import { ruleJson } from '../core/policies/ruleText';
 import { withList } from '../core/report/json';
 import { summarise } from '../core/report/summary';
-import { formatCount, visible } from '../core/text/visible';
+import { unlessUnreadable } from '../core/sources/source';
+import { formatCount, plural, visible } from '../core/text/visible';
 import { buildItems } from '../core/timeline/items';
 import {
   CHANGE_LABELS,
@@ -33,7 +34,21 @@ export async function replay(inspection: Inspection, options: Options): Promise<
       ? withList({ verdict: inspection.verdict, signed: false }, 'calls', calls, replayedJson)
       : asLines(describe(calls, policy, inspection)),
   );
+  noteIfAlone(policy);
   return inspection.verdict === 'invalid' ? 1 : 0;
+}
+
+/** A gateway can read a folder as one policy. One file of it then seems to deny all that the others permit. */
+function noteIfAlone({ label, kind, files: [only, ...others] }: Policy): void {
+  if (!only?.path || others.length > 0) return;
+  const whole = unlessUnreadable([], () => policiesNamed(only.folder, POLICY_FORMATS)).find(
+    (policy) => policy.kind === kind && policy.files.length > 1 && policy.files.some(({ path }) => path === only.path),
+  );
+  if (!whole) return;
+  const rest = plural(whole.files.length - 1, 'other policy file');
+  process.stderr.write(
+    `${label} was replayed alone, without the ${rest} beside it. To replay them together, give the folder.\n`,
+  );
 }
 
 function policyToReplay([path, ...others]: readonly string[]): [Policy, Replayer] {

@@ -83,6 +83,15 @@ test('an edit shows as the calls that it changes, and never as signed', () => {
   expect(callsOf(folder, ['timeline', 'receipts.jsonl', '--policy', 'edited']).map(placesOf)).toEqual(['', '', '']);
 });
 
+test('a file that is replayed without the others in its folder is said to be', () => {
+  const { folder, save } = gateway(PERMIT_ALL, [['Read', {}]]);
+  const told = (policy) => run(folder, ['replay', 'receipts.jsonl', '--policy', policy]).stderr;
+  expect(told('cedar/a.cedar')).toBe('');
+  save('cedar/b.cedar', forbid('Bash'));
+  expect(told('cedar/b.cedar')).toContain('b.cedar was replayed alone, without the 1 other policy file');
+  expect(told('cedar')).toBe('');
+});
+
 test('only what depends on missing arguments is unknown', () => {
   const tools = ['Has', 'Whole', 'Tier', 'Guarded', 'Big', 'Blocked'];
   const { replay } = gateway(PERMIT_ALL, [...tools.map((tool) => [tool, { n: 1 }]), ['Has', {}]]);
