@@ -103,7 +103,7 @@ test('each month’s report is the next one’s baseline, and a report may be CS
     status: 0,
     stdout: expect.stringMatching(/Continues +2 of 2 chains in report.json[^]*New since.*1 policy/),
   });
-  const september = month('september', '--baseline', 'report.json');
+  const september = run('verify', 'quarter/september.json', '--baseline', 'report.json', '--report', 'next.json');
   expect(september).toMatchObject({
     status: 2,
     stdout: expect.stringMatching(/^. INCOMPLETE.*agt_billing.*6 receipts.*agt_support/),
@@ -111,6 +111,22 @@ test('each month’s report is the next one’s baseline, and a report may be CS
   for (let times = 0; times < 2; times++)
     expect(run('verify', 'quarter/july.json', '--report', 'out.CSV').status).toBe(0);
   expect(parseCsv(readFileSync(join(folder, 'out.CSV'), 'utf8'))).toHaveLength(packs.july.receipt_count);
+});
+
+test('evidence that does not continue the earlier report cannot take its place, or hide behind its own', () => {
+  const { folder, run } = workspace();
+  const earlier = () => readFileSync(join(folder, 'report.json'), 'utf8');
+  run('verify', 'quarter/august.json', '--report', 'report.json');
+  const before = earlier();
+  const september = (...more) => run('verify', 'quarter/september.json', '--baseline', ...more);
+  expect(september('report.json', '--report', './quarter/../report.json')).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining('INCOMPLETE'),
+    stderr: expect.stringContaining('does not continue'),
+  });
+  expect(earlier()).toBe(before);
+  september('report.json', '--report', 'next.json');
+  expect(september('next.json').stdout).toMatch(/Continues .* in next.json, whose own verdict was “incomplete”/);
 });
 
 test('a report that cannot be written does not hide the verdict', () => {

@@ -44,13 +44,13 @@ export function* excerptOf(receipts: readonly Entry[], asList: boolean): Generat
   yield asList ? '\n]\n' : '\n';
 }
 
-/** Verifies an excerpt as its reader will, and gives the check that makes it look worse there than its receipts are. */
-export async function findHarm(
+/** Verifies an excerpt as its reader will. `harm` is the check that makes it look worse there than its receipts are. */
+export async function verifyExcerpt(
   path: string,
   receipts: readonly Entry[],
   { trust }: Inspection,
   signal?: AbortSignal,
-): Promise<Check | undefined> {
+): Promise<{ verdict: Verdict; harm?: Check }> {
   const here = receipts.reduce<Verdict>((worst, { verdict }) => worse(worst, verdict), 'verified');
   const inspector = new Inspector();
   try {
@@ -58,13 +58,13 @@ export async function findHarm(
       signal,
     });
     // Keys that only came with the evidence stay behind, which is no harm of the excerpt's.
-    if (verdict === here || (verdict !== 'invalid' && here !== 'verified')) return undefined;
+    if (verdict === here || (verdict !== 'invalid' && here !== 'verified')) return { verdict };
     const found = [...checks, ...entries.flatMap(checksOf)];
-    return (
+    const harm =
       found.find(({ state }) => state === 'fail') ??
       found.find(isProblem) ??
-      found.find(({ code, state }) => code === 'key_trust' && state === 'note')
-    );
+      found.find(({ code, state }) => code === 'key_trust' && state === 'note');
+    return { verdict, harm };
   } finally {
     inspector.close();
   }

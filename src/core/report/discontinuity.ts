@@ -1,5 +1,5 @@
 import type { Inspection } from '../inspection/inspector';
-import { formatCount, listOf, plural } from '../text/visible';
+import { cite, formatCount, listOf, plural } from '../text/visible';
 import type { Fact } from '../timeline/view';
 
 const NAMED = 2;
@@ -25,9 +25,12 @@ export function continuityFact({ continuity }: Inspection): Fact | undefined {
     number,
     number,
   ];
+  const { label, verdict } = continuity.baseline;
+  // What was wrong then is not checked again, so a report that failed must not pass for a clean start.
+  const doubt = verdict === 'verified' ? '' : `, whose own verdict was ${cite(verdict, 20)}`;
   return {
     label: 'Continues',
-    text: `${formatCount(continued)} of ${plural(fates.length, 'chain')} in ${continuity.baseline.label}`,
-    tone: fates.includes('other') ? 'bad' : continued + idle < fates.length ? 'warning' : 'neutral',
+    text: `${formatCount(continued)} of ${plural(fates.length, 'chain')} in ${label}${doubt}`,
+    tone: fates.includes('other') ? 'bad' : doubt || continued + idle < fates.length ? 'warning' : 'neutral',
   };
 }

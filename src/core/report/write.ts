@@ -1,12 +1,14 @@
+import { realpathSync } from 'node:fs';
 import { extname } from 'node:path';
-import { excerptOf, findHarm, receiptsBehind } from '../audit/excerpt';
+import { excerptOf, receiptsBehind, verifyExcerpt } from '../audit/excerpt';
 import type { Inspection } from '../inspection/inspector';
 import { isOwnReport } from '../intake/quickTests';
 import { InputError } from '../limits';
 import type { Entry } from '../model/evidence';
+import { isProblem, type Verdict } from '../model/verdict';
 import { Pace } from '../pace';
-import { readRange } from '../sources/source';
-import { cite, plural } from '../text/visible';
+import { asSaved, pathOf, readRange, unlessUnreadable } from '../sources/source';
+import { cite, plural, visible } from '../text/visible';
 import { buildItems, type Item } from '../timeline/items';
 import { htmlReport } from './html';
 import { verifyJson } from './json';
@@ -35,6 +37,10 @@ export function reportKindOf(path: string): string {
 /** It replaces an earlier report, and no other file. */
 export async function writeReport(inspection: Inspection, path: string, trustedBecause: string, how: Writing = {}) {
   const kind = reportKindOf(path);
+  if (isBrokenBaseline(path, inspection)) {
+    const why = 'that is the earlier report, which this evidence does not continue. Choose another name';
+    throw new InputError(`The report cannot be written to ${visible(path)}: ${why}.`);
+  }
   const { items = buildItems(inspection), zone, signal } = how;
   if (kind === 'csv') return writeCsv(inspection, items, path, how);
   const content = async () => {
@@ -46,6 +52,12 @@ export async function writeReport(inspection: Inspection, path: string, trustedB
     return inChunks(verifyJson(inspection, summary, items, { report: tool, ...rest, unclaimedFiles }));
   };
   return saveFile(path, { what: 'report', mayReplace: isOwnReport, content, signal });
+}
+
+/** Such a report alone shows what is wrong. With the new one in its place, the same evidence would verify. */
+function isBrokenBaseline(path: string, { continuity }: Inspection): boolean {
+  const earlier = continuity?.checks.some(isProblem) && pathOf(asSaved(continuity.baseline.source));
+  return Boolean(earlier && unlessUnreadable(false, () => realpathSync.native(earlier) === realpathSync.native(path)));
 }
 
 export async function writeCsv(inspection: Inspection, items: readonly Item[], path: string, how: Writing) {
@@ -64,19 +76,25 @@ export async function writeCsv(inspection: Inspection, items: readonly Item[], p
  * such as a checkpoint speaks of receipts that an excerpt lacks, so if need be the calls alone are saved.
  */
 export async function writeExcerpt(inspection: Inspection, items: readonly Item[], path: string, signal?: AbortSignal) {
+  let verdictAlone: Verdict | undefined;
   const save = (receipts: Entry[]): Promise<void> =>
     saveFile(path, {
       what: 'excerpt',
       content: () => excerptOf(receipts, /\.json$/i.test(path)),
       async check(written) {
-        const harm = await findHarm(written, receipts, inspection, signal);
+        const { verdict, harm } = await verifyExcerpt(written, receipts, inspection, signal);
+        verdictAlone = verdict;
         if (harm) throw new Harm(`it would not verify by itself. ${harm.message.replace(/\.$/, '')}`);
       },
       signal,
     });
   const all = receiptsBehind(items, inspection);
   if (all.length === 0) throw new InputError('These rows have no signed receipts, so there is no excerpt to save.');
-  const told = (count: number) => `The excerpt has ${plural(count, 'receipt')}, with any arguments that they hold.`;
+  const told = (count: number): string => {
+    const hidesFault = inspection.verdict === 'invalid' && verdictAlone !== 'invalid';
+    const caveat = hidesFault ? ' The evidence that it is from is invalid, and the excerpt does not show that.' : '';
+    return `The excerpt has ${plural(count, 'receipt')}, with any arguments that they hold.${caveat}`;
+  };
   try {
     await save(all);
     return told(all.length);

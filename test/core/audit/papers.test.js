@@ -125,6 +125,17 @@ describe('an excerpt', () => {
     expect((await inspect([path], { keys: [keyFile] })).verdict).not.toBe('verified');
   });
 
+  test('says so where it verifies by itself, though the evidence that it is from is invalid', async () => {
+    const [first, second, third] = receiptsOf(3);
+    const told = async (receipts) => {
+      const { rows, inspection } = await audit([receipts], { keys });
+      return writeExcerpt(inspection, rows({}).slice(-1), join(scratch().folder, 'excerpt.jsonl'));
+    };
+    expect(await told([first, third])).toContain('is invalid, and the excerpt does not show that');
+    expect(await told([first, second, third])).not.toContain('invalid');
+    expect(await told([first, second, altered(third)])).not.toContain('does not show');
+  });
+
   test('holds a receipt without what was wrapped around it', async () => {
     const [inObject, inString] = receiptsOf(2);
     const wrappers = [inObject, JSON.stringify(inString)].map((receipt) => ({ result: 'RESPONSE', receipt }));
