@@ -45,6 +45,14 @@ export function matchRuns(baseline: Baseline, chains: readonly Chain[], joined: 
     goesByName(known) ? known.name : `${known.format} ${known.chainId ?? known.keys?.join()}`;
   const byOwner = groupBy(baseline.chains, ownerOf);
 
+  const keysIn = new Map<Run, (string | undefined)[]>();
+  /** Installations can share a chain's name. Where some of its runs have the report's keys, the rest are another's. */
+  const preferringKeys = (runs: Run[], keys: readonly string[]): Run[] => {
+    const known = new Set<string | undefined>(keys);
+    const own = runs.filter((run) => getOrAdd(keysIn, run, () => keysOf(run)).some((key) => known.has(key)));
+    return own.length > 0 ? own : runs;
+  };
+
   return (known: KnownChain): Candidates => {
     const { format = '', name, chainId, keys = baseline.cast.keys, firstHash = '' } = known;
     if (crowdedFormats.has(format)) {
@@ -54,7 +62,7 @@ export function matchRuns(baseline: Baseline, chains: readonly Chain[], joined: 
     }
     const namedRuns = goesByName(known) ? byName.get(name) : byId.get(ownerOf(known));
     const isNamed = goesByName(known) || chainId !== undefined;
-    const own = isNamed ? (namedRuns ?? []) : (isLone(known) ? linkedUnder : logsUnder)(keys);
+    const own = isNamed ? preferringKeys(namedRuns ?? [], keys) : (isLone(known) ? linkedUnder : logsUnder)(keys);
     // Whoever had several chains may have begun one more, and namesakes cannot be told apart.
     const isAlone = byOwner.get(ownerOf(known))?.length === 1;
     const isSure = isAlone && (!isNamed || new Set(own.map(({ first }) => first.summary.link.chain?.id)).size <= 1);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { ActaLog, actaKeySet } from '../../../scripts/mint/acta';
+import { CredentialChain } from '../../../scripts/mint/agentReceipts';
 import { Chain } from '../../../scripts/mint/asqav';
 import { createSigner, digestOf, keySet } from '../../../scripts/mint/keys';
 import { PipelockLog } from '../../../scripts/mint/pipelock';
@@ -172,4 +173,15 @@ test('a report is read however it was saved, and anything else leaves the eviden
     expect(await verdictUnder(saved)).toBe('invalid');
   for (const wrong of ['', '<html>', '{"receipts":[]}', text.slice(0, -9), text.replace(/"head": ?"\w/, '"head":"z')])
     expect(await verdictUnder(wrong)).toBe('unverifiable');
+});
+
+test('another installation’s chain of the same name is not taken for another history', async () => {
+  const [ours, theirs] = [gateway, other].map((signer) => {
+    const chain = new CredentialChain(signer, 'did:agent-receipts-daemon:local');
+    return Array.from({ length: 6 }, () => chain.next({ action: { id: signer.kid } }));
+  });
+  const baseline = await reportOn([ours.slice(0, 3)]);
+  expect(fatesOf(await compare([ours, theirs], baseline))).toEqual(['verified', 'continued']);
+  expect(fatesOf(await compare([ours.slice(0, 2), theirs], baseline))).toEqual(['incomplete', 'short']);
+  expect(fatesOf(await compare([theirs], baseline))).toEqual(['invalid', 'other']);
 });
