@@ -25,7 +25,6 @@ export interface Summary extends ReceiptFacts {
   /** For a receipt with anchors: names the authorities and headers that they were checked against. */
   anchoredUnder?: string;
   provenTime?: ProvenTime;
-  glimpse?: string;
 }
 
 /** `receipt`: it may be one. `damaged`: broken JSON. `error`: a server's error reply. The rest are no evidence. */

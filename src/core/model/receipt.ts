@@ -85,6 +85,8 @@ export interface ReceiptFacts {
   unrecorded?: number;
   /** What its arguments hold, or what it says was taken out of them. */
   marks?: Marks;
+  /** The start of the call's arguments, safe to show. It is made from the receipt's `arguments` where it has any. */
+  glimpse?: string;
   /** Whatever else its own format needs for the checks between receipts. */
   extra?: unknown;
 }

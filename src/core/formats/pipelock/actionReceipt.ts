@@ -3,7 +3,7 @@ import { sha256Hex } from '../../bytes';
 import { isObject, membersOf, omit, textOf, type JsonObject } from '../../json/value';
 import type { ChainLink, Receipt } from '../../model/receipt';
 import { note, pass, unchecked } from '../../model/verdict';
-import { actionCall, explainAction, redactionsIn } from './actionStory';
+import { actionCall, explainAction, queryOf, redactionsIn } from './actionStory';
 import { escapeAsGo, respellAsGo, toGoForm } from './goForm';
 import { checkPosition, readControl, readLink } from './position';
 import {
@@ -78,6 +78,7 @@ export function readActionReceipt(receipt: JsonObject, site: Site): Receipt & { 
       call: actionCall(action, key),
       link,
       receiptId: textOf(action.action_id),
+      glimpse: queryOf(action),
       marks: redactionsIn(action),
       extra,
     },

@@ -3,6 +3,7 @@ import { sha256Hex } from '../../bytes';
 import { isObject, membersOf, textOf, type JsonObject } from '../../json/value';
 import type { Explanation, Outcome, Passage, Stage } from '../../model/calls';
 import type { Call } from '../../model/receipt';
+import { glimpseOf } from '../../text/glimpse';
 import type { Marks } from '../../text/markCounts';
 import { markJson } from '../../text/marked';
 import { cite, plural, visible } from '../../text/visible';
@@ -43,6 +44,8 @@ const TWIN_WITHIN_MS = 10_000;
 const rulingOf = ({ verdict }: JsonObject): Ruling => RULINGS.get(verdict) ?? UNKNOWN;
 const titleOf = ({ method, target }: JsonObject): string =>
   [textOf(method), textOf(target) ?? 'unnamed target'].filter(Boolean).join(' ');
+/** A URL's login, query and fragment are the call's arguments, which a tool's name would carry into every report. */
+const toolOf = (body: JsonObject): string => titleOf(body).replace(/(:\/\/)(?:[^/?#]*@)?([^?#]*)[^]*/, '$1$2');
 const reasonOf = (...parts: unknown[]): string | undefined =>
   parts.filter(textOf).join(': ').slice(0, 300) || undefined;
 
@@ -61,7 +64,7 @@ export function actionCall(action: JsonObject, key?: string): Call {
   const isResolution = phase === 'resolution';
   return {
     role: phase === 'outcome' ? 'result' : 'decision',
-    title: titleOf(action),
+    title: toolOf(action),
     outcome: phase === 'outcome' && outcome === 'allowed' ? 'observed' : outcome,
     reason: reasonOf(action.layer, action.pattern),
     flag,
@@ -84,7 +87,7 @@ export function evidenceCall(receipt: JsonObject, key?: string): Call {
   const { outcome, flag } = rulingOf(payload);
   return {
     role: 'decision',
-    title: titleOf(payload),
+    title: toolOf(payload),
     outcome,
     reason: reasonOf(payload.winning_source, payload.rule_id),
     flag,
@@ -93,6 +96,11 @@ export function evidenceCall(receipt: JsonObject, key?: string): Call {
     policyDigest: textOf(receipt.policy_hash),
     continues: { handle: twinHandle(payload, key), within: TWIN_WITHIN_MS },
   };
+}
+
+export function queryOf({ target }: JsonObject): string | undefined {
+  const start = stringOf(target).search(/[?#]/);
+  return start < 0 ? undefined : glimpseOf(stringOf(target).slice(start)).glimpse;
 }
 
 /** Secrets that were taken out of the request, which are only counted, and those replaced in the target. */

@@ -17,7 +17,7 @@ import type { Receipt } from '../../model/receipt';
 import { fail, pass, unchecked, type Check } from '../../model/verdict';
 import { cite } from '../../text/visible';
 import { parseTime } from '../../time';
-import { evidenceCall, explainEvidence, redactionsIn } from './actionStory';
+import { evidenceCall, explainEvidence, queryOf, redactionsIn } from './actionStory';
 import { SORTED } from './goForm';
 import { checkStart, readLink } from './position';
 import { findAmbiguity, FORMAT_ID, hexKeyOf, integerOf, signatureOf, unknownVersion, type Site } from './signing';
@@ -61,6 +61,7 @@ export function readEvidenceReceipt(receipt: JsonObject, site: Site): Receipt {
       call: evidenceCall(receipt, key),
       link: readLink('v2', receipt, { hash, key: key ?? textOf(seal.signer_key_id), path: base, session }),
       receiptId: textOf(receipt.event_id),
+      glimpse: queryOf(membersOf(receipt.payload)),
       marks: redactionsIn(membersOf(receipt.payload)),
       extra,
     },

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { actaKeySet, ActaLog } from '../../../../scripts/mint/acta';
 import { canonicalBytes } from '../../../../scripts/mint/encoding';
@@ -5,6 +7,7 @@ import { createSigner } from '../../../../scripts/mint/keys';
 import { entryHash, goJson, pipelockKeyFile, PipelockLog, pipelockRun } from '../../../../scripts/mint/pipelock';
 import { explainMember } from '../../../../src/core/editing/hovers';
 import { summarise } from '../../../../src/core/report/summary';
+import { writeReport } from '../../../../src/core/report/write';
 import { detailOf } from '../../../../src/core/timeline/detail';
 import { buildItems } from '../../../../src/core/timeline/items';
 import { rowOf } from '../../../../src/core/timeline/rows';
@@ -472,7 +475,8 @@ describe('the timeline', () => {
     log.evidence({ target: 'https://example.com/[redacted-value]', verdict: 'block', rule_id: 'aws' });
     expect(await callsIn(log)).toMatchObject([
       {
-        title: 'GET https://api.example.com/reports?year=2026&page=1',
+        title: 'GET https://api.example.com/reports',
+        glimpse: '"?year=2026&page=1"',
         agent: 'research-agent',
         outcome: 'denied',
         reason: 'core_dlp: AWS \\u202EID',
@@ -485,6 +489,20 @@ describe('the timeline', () => {
       { outcome: 'allowed', flag: 'with a warning', receipts: 2, marks: { redactions: 1 } },
       { outcome: 'denied', reason: 'scanner: aws', receipts: 1, marks: { redactions: 1 } },
     ]);
+  });
+
+  test('keeps a URL’s login and query out of the work papers, and in the explanation', async () => {
+    const log = new PipelockLog(first);
+    const target = 'https://me:SECRET@example.com/a@b?token=SECRET#SECRET';
+    const receipts = [log.next({ target, verdict: 'block' }), log.evidence({ target, verdict: 'warn' })];
+    const inspection = await check([{ text: jsonLines(receipts.map(({ detail }) => detail)) }]);
+    for (const name of ['report.html', 'report.json', 'report.csv']) {
+      const path = join(scratch().folder, name);
+      await writeReport(inspection, path, 'Trusted');
+      expect(readFileSync(path, 'utf8')).toContain('https://example.com/a@b');
+      expect(readFileSync(path, 'utf8')).not.toContain('SECRET');
+    }
+    expect(detailOf(buildItems(inspection)[0], inspection).answer).toContain(target);
   });
 
   test('gives a row the verdict of its worst receipt, and does not take a much later call for a twin', async () => {
