@@ -10,18 +10,21 @@ const pack = readFileSync(join(folder, 'sample.audit-pack.json'), 'utf8');
 const launch = { type: 'node', request: 'launch', name: 'Agent', program: '${workspaceFolder}/agent.js' };
 const additions = {
   'altered.audit-pack.json': pack.replace('"amount_cents": 184000', '"amount_cents": 18400'),
-  'agent.js': "console.log(require('node:fs').readFileSync('gateway/receipts.jsonl', 'utf8'));\n",
+  'agent.js': `for (const line of require('node:fs').readFileSync('gateway/receipts.jsonl', 'utf8').split('\\n'))
+  console.log(line);`,
   '.vscode/launch.json': JSON.stringify({ configurations: [{ ...launch, runtimeExecutable: process.execPath }] }),
 };
 mkdirSync(join(folder, '.vscode'));
 for (const [name, text] of Object.entries(additions)) writeFileSync(join(folder, name), text);
 mkdirSync(target, { recursive: true });
 
-const settings = { 'files.autoSave': 'off', 'editor.minimap.enabled': false, 'editor.wordWrap': 'on' };
+const settings = { 'files.autoSave': 'off', 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false };
 const editor = await startEditor({ folder, theme, settings, viewport: { width: Number(width), height: 900 } });
 const { page } = editor;
 const rowOf = (view, text) => view.getByTestId('row').filter({ hasText: text }).first();
 const press = (view, action) => view.locator(`[data-action="${action}"]`).first().click();
+const resize = (height) => page.setViewportSize({ width: Number(width), height });
+const paneHeader = (title) => page.locator('.pane-header', { hasText: title });
 
 async function shoot(name, sign, part = '.part.editor') {
   await sign.first().waitFor();
@@ -32,7 +35,7 @@ async function shoot(name, sign, part = '.part.editor') {
   await page.locator(part).screenshot({ path: join(target, `${name}.png`) });
 }
 
-async function altered() {
+async function shootAlteredPack() {
   await editor.openFile('altered.audit-pack.json');
   await editor.runCommand('View: Close Primary Side Bar');
   const view = await editor.webview();
@@ -41,10 +44,11 @@ async function altered() {
   await editor.closeAllEditors();
 }
 
-/** Trust in the sample's keys counts in its own timeline only, so every picture of it comes from that one tab. */
-async function sample() {
+/** Trust in the sample's keys counts in its own timeline only, so the later pictures all start from this tab. */
+async function shootSample() {
+  await resize(1120);
   await editor.runCommand('Receipt Inspector: Open Sample');
-  let view = await editor.webview();
+  const view = await editor.webview();
   await press(view, 'trustCarriedKeys');
   await editor.answerDialog('Trust');
   await view.locator('[data-testid="verdict"][data-verdict="incomplete"]').waitFor();
@@ -54,48 +58,55 @@ async function sample() {
   await rowOf(view, 'hold_berth_slot').click();
   await shoot('denial', view.getByTestId('stage'));
   await rowOf(view, 'read_ticket').click();
+  await view.getByTestId('quote').first().scrollIntoViewIfNeeded();
   await shoot('response', view.getByTestId('quote'));
+}
 
+async function shootMatch() {
   await editor.runCommand('Receipt Inspector: Verify Against Response');
   await editor.pick('Browse for Files');
   await editor.chooseFile(join(folder, 'responses', 'ticket.txt'));
-  await editor.page.locator('.tab', { hasText: 'ticket.txt' }).click();
+  await editor.activeTab.filter({ hasText: 'ticket.txt' }).waitFor();
   await editor.runCommand('View: Toggle Maximize Editor Group');
-  view = await editor.webview();
-  await page.setViewportSize({ width: Number(width), height: 520 });
-  await shoot('match', view.getByTestId('match'));
-  await page.setViewportSize({ width: Number(width), height: 900 });
-  await editor.closeAllEditors();
+  await resize(540);
+  await shoot('match', (await editor.webview()).getByTestId('match'));
+  await resize(1120);
+  await editor.runCommand('View: Close All Editors in Group');
 }
 
-async function debugging() {
+async function shootRule() {
   await editor.runCommand('Debug: Start Debugging');
-  const count = page.locator('.statusbar-item[id$=".denials"]', { hasText: '3 denials' });
-  await count.click({ timeout: 90_000 });
+  await page.locator('.statusbar-item[id$=".denials"]', { hasText: '3 denials' }).waitFor();
   await editor.runCommand('View: Toggle Panel Visibility');
-  const denials = page.locator('.pane', { has: page.locator('.title', { hasText: 'Denials' }) });
-  await denials.locator('.monaco-list-row', { hasText: 'Bash' }).click();
+  for (const title of ['Denials', 'Variables', 'Watch', 'Call Stack']) await paneHeader(title).click();
   const view = await editor.webview();
+  await view.getByTestId('denied-only').click();
+  await rowOf(view, 'rm -rf').click();
   await shoot('rule', view.getByTestId('rule').filter({ hasText: 'rm -rf' }), '.monaco-workbench');
+}
 
-  await press(view, 'goToRule');
+async function shootReplay() {
+  await press(await editor.webview(), 'goToRule');
   await page.locator('.codelens-decoration', { hasText: 'Stopped 1 call' }).first().waitFor();
-  await editor.runCommand('View: Toggle Maximize Editor Group');
-  await page.locator('.editor-group-container.active .view-lines').waitFor();
   // Go to Rule selects the rule, so this replaces it.
   await page.keyboard.insertText('@id("no-writing")\nforbid (principal, action, resource == Tool::"Write");');
-  await page.setViewportSize({ width: Number(width), height: 760 });
-  await shoot('replay', page.locator('.part.panel', { hasText: 'Would now be denied' }), '.monaco-workbench');
+  const replay = page.locator('.part.panel', { hasText: 'Would now be denied' });
+  await replay.waitFor();
+  await editor.runCommand('View: Close Primary Side Bar');
+  await editor.runCommand('View: Toggle Maximize Editor Group');
+  await resize(800);
+  await shoot('replay', replay, '.monaco-workbench');
 }
 
 try {
-  for (const scene of [altered, sample, debugging]) {
-    await scene().catch(async (error) => {
-      console.error(error);
-      process.exitCode = 1;
-      await page.screenshot({ path: join(target, `failure-${scene.name}.png`) });
-    });
-  }
+  await shootAlteredPack();
+  await shootSample();
+  await shootMatch();
+  await shootRule();
+  await shootReplay();
+} catch (error) {
+  await page.screenshot({ path: join(target, 'failure.png') });
+  throw error;
 } finally {
   await editor.stop();
 }
