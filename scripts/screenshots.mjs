@@ -88,14 +88,14 @@ async function shootRule() {
 async function shootReplay() {
   await press(await editor.webview(), 'goToRule');
   await page.locator('.codelens-decoration', { hasText: 'Stopped 1 call' }).first().waitFor();
-  // Go to Rule selects the rule, so this replaces it.
-  await page.keyboard.insertText('@id("no-writing")\nforbid (principal, action, resource == Tool::"Write");');
-  const replay = page.locator('.part.panel', { hasText: 'Would now be denied' });
-  await replay.waitFor();
   await editor.runCommand('View: Close Primary Side Bar');
   await editor.runCommand('View: Toggle Maximize Editor Group');
-  await resize(800);
-  await shoot('replay', replay, '.monaco-workbench');
+  await resize(720);
+  // Go to Rule selects the rule, so this replaces it.
+  await page.keyboard.insertText(
+    '@id("no-sudo")\nforbid (principal, action, resource == Tool::"Bash")\nwhen { context.input.command like "sudo *" };',
+  );
+  await shoot('replay', page.locator('.part.panel', { hasText: 'Would now be allowed' }), '.monaco-workbench');
 }
 
 try {
