@@ -56,7 +56,7 @@ export function unmatchedByInput({ coverage }: Inspection, names: ReadonlySet<st
     ([name, files]): [string, Roles] => {
       if (files[0]?.source.name === name) return [name, { role: 'response that matches no digest', tone: 'neutral' }];
       const first = files.slice(0, SHOWN_MEMBERS).map(({ label }) => ({ label, role: 'matches no digest' }));
-      const role = `responses, ${formatCount(files.length)} unmatched`;
+      const role = `with ${plural(files.length, 'file')} unclaimed`;
       return [name, { role, tone: 'neutral', members: { count: files.length, first } }];
     },
   );

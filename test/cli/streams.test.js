@@ -6,7 +6,7 @@ import { digestOf } from '../../scripts/mint/keys';
 import { built } from '../support/inspect';
 import { jsonLines, scratch } from '../support/scratch';
 import { altered, keys, receiptsOf, receiptsWith } from '../support/story';
-import { utf16Of } from '../support/wrappings';
+import { utf16Of } from '../support/wrappings.mjs';
 import { zipOf } from '../support/zip';
 
 const RESPONSE = { city: 'Zürich' };

@@ -33,7 +33,9 @@ test('text from a receipt stays text in the timeline', async () => {
   expect(text).toContain(LINK);
   expect(text).toContain('\\u001B');
   expect(text).not.toContain('\u202e');
-  expect(await view.locator('#root').locator('img, a[href], script, b').count()).toBe(0);
+  // Unlike a locator, this does not look inside the toolkit's own links.
+  const fromMarkup = (root) => root.querySelectorAll('img, a[href], script, b').length;
+  expect(await view.locator('#root').evaluate(fromMarkup)).toBe(0);
 });
 
 test('a file’s name draws no icon in a quick pick', async () => {
@@ -43,11 +45,11 @@ test('a file’s name draws no icon in a quick pick', async () => {
   expect(await editor.quickInput.locator('.codicon-pass').count()).toBe(0);
 });
 
-test('an issuer’s name draws no icon or link while keys are chosen from a large file', async () => {
+test('an issuer’s name draws no icon or link while issuers are chosen', async () => {
   const { editor } = shared;
   await editor.runCommand('Receipt Inspector: Trust Keys from a File');
   await editor.chooseFile(join(editor.folder, 'jwks.json'));
-  await expectText(editor.quickInput).toContain('Choose from 5 keys');
+  await expectText(editor.quickInput).toContain('These keys are of 2 issuers');
   expect(await editor.quickInput.locator('.codicon-pass').count()).toBe(0);
   await editor.pickMany(['(pass)']);
   await expectText(editor.dialog).toContain('Trust 1 key?');

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { test } from 'vitest';
 import { jsonLines } from '../support/scratch.js';
 import { altered, keys, receiptsOf } from '../support/story.js';
-import { dockerLogOf, utf16Of } from '../support/wrappings.js';
+import { dockerLogOf, utf16Of } from '../support/wrappings.mjs';
 import { zipOf } from '../support/zip.js';
 import { activeText, expectCount, expectText, expectVerdict, inspect, press, rowsOf, useEditor } from './steps.js';
 

@@ -45,7 +45,7 @@ export function WorkBar({ tab, isLocal, onTab, onLocal, onSample }: WorkBarProps
       </div>
       {tab === 'timeline' ? (
         <>
-          <Tool icon="beaker" label="Draw a Random Sample…" text="Sample" action="sample" onClick={onSample} />
+          <Tool icon="beaker" label="Draw a Random Sample…" text="Random sample" action="sample" onClick={onSample} />
           {tool('exportCsv', 'CSV')}
           {tool('saveExcerpt', 'Excerpt')}
         </>

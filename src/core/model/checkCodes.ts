@@ -4,7 +4,7 @@ const GET_KEYS = 'Get the issuer’s current key file from the issuer itself, an
 
 /** Codes are part of the JSON output and stay as they are. docs/checks.md describes each. */
 export const CHECK_CODES = {
-  file: { title: 'File', advice: 'Mend the cause, then open the file again.' },
+  file: { title: 'File', advice: 'Get a whole copy of the file in a form that is read here, and open that.' },
   json: { title: 'JSON', advice: 'Get the file again from its source, without editing or re-saving it.' },
   limit: { title: 'Limit', advice: 'Export a shorter period, or split the file.' },
   format: { title: 'Format', advice: 'Ask for it in a supported format, or leave the file out.' },

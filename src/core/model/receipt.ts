@@ -33,6 +33,8 @@ export interface Call {
   outcome?: Outcome;
   /** The outcome is read from signed words that the tool could have chosen. */
   isInferred?: boolean;
+  /** What was signed is of a kind that is not understood, so no rule of its own was checked. */
+  isOpaque?: boolean;
   reason?: string;
   /** A refusal's reason exactly as it was signed, where it can lead to a rule. `reason` is for people. */
   signedReason?: string;

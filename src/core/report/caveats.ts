@@ -52,6 +52,7 @@ export function describeLimits(inspection: Inspection): string[] {
     ({ summary, copyOf }) =>
       summary?.signing === 'signed' && summary.call.role !== 'other' && !summary.link?.isChained && !copyOf,
   ).length;
+  const opaque = entries.filter(({ summary, copyOf }) => summary?.call.isOpaque && !copyOf).length;
   const hasReceipts = entries.some(({ summary }) => summary?.signing === 'signed');
   return [
     late > 0 && `${ofChains(late, 'starts', 'start')} from a receipt that was not supplied.`,
@@ -59,6 +60,7 @@ export function describeLimits(inspection: Inspection): string[] {
     open > 0 &&
       `${ofChains(open, 'has an end', 'have ends')} that nothing pins, so later receipts may have been left out.`,
     unlinked > 0 && `${count(unlinked, 'receipt', 'has', 'have')} no link, so a removed one would leave no trace.`,
+    opaque > 0 && `${count(opaque, 'receipt', 'has', 'have')} content that is not interpreted, beyond who signed it.`,
     hasReceipts && companions.length + activities.length > 0 && 'The runs and logs beside the receipts are not signed.',
     skipped.length > 0 && `${count(linesIn(skipped), 'line', 'of other text was', 'of other text were')} skipped.`,
   ].filter((sentence) => typeof sentence === 'string');

@@ -16,9 +16,10 @@ export interface Times {
 const ACTIVE = pass('key_status', 'No key file at hand withdraws the key.');
 const WITHDRAWN_ELSEWHERE = unchecked(
   'key_status',
-  'A key file in the evidence withdraws this key, though the one you trust does not.',
+  'A key file in or beside the evidence withdraws this key, though the one you trust does not.',
 );
 const IN_MANIFEST = unchecked('key_status', 'The pack’s revocation manifest mentions this key or its agent.');
+const NO_STATUS = 'Its key file does not say what the key’s status is.';
 const KNOWN_STATUSES = [undefined, 'active', 'rotated', 'retired', 'revoked', 'suspended'];
 const IN_WINDOW = pass('key_window', 'Its claimed time lies within the key’s validity.');
 
@@ -67,7 +68,8 @@ function checkStatus(key: PublicKey, { claimed, proven }: Times): Check {
     return fail('key_status', 'The key is compromised, so anyone may have signed with it.');
   }
   const isKnown = KNOWN_STATUSES.includes(status);
-  const unknown = (): Check => unchecked('key_status', `The key’s status is ${cite(status)}.`);
+  const unknown = (): Check => 
+    unchecked('key_status', status === 'unknown' ? NO_STATUS : `The key’s status is ${cite(status)}.`);
   if (revokedAt === undefined && !isKnown) return unknown();
   if (!isWithdrawn(key)) return ACTIVE;
   const verb = status === 'suspended' ? 'suspended' : 'revoked';

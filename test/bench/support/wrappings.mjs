@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { dockerLogOf, utf16Of } from '../../support/wrappings.js';
+import { dockerLogOf, utf16Of } from '../../support/wrappings.mjs';
 import { zipOf } from '../../support/zip.js';
 
 /** A recipe: the ACTA log of this size in each wrapping, and a bomb. */

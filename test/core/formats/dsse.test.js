@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { dsseEnvelope, inTotoStatement } from '../../../scripts/mint/dsse';
 import { keySet } from '../../../scripts/mint/keys';
 import { Inspector } from '../../../src/core/inspection/inspector';
+import { summarise } from '../../../src/core/report/summary';
 import { inspect, trustIn } from '../../support/inspect';
 import { scratch } from '../../support/scratch';
 import { alice, bob, carol, messagesOf, outcomeOf, trusting } from '../verify/support';
@@ -18,6 +19,7 @@ test('one signature under a trusted key is enough, and the others are reported',
   expect(inspection.verdict).toBe('verified');
   expect(messagesOf(inspection, 'note')).toMatch(/does not hold\.\n.*its key is missing/);
   expect(messagesOf(inspection, 'note')).toContain('is not interpreted');
+  expect(summarise(inspection).limits.join()).toContain('1 receipt has content that is not interpreted');
 });
 
 test('the signature that counts follows a change of trust', async () => {

@@ -10,7 +10,7 @@ import { inspect, trustIn } from '../../support/inspect';
 import { jsonLines, scratch } from '../../support/scratch';
 import { altered, keys, receiptsOf, receiptsWith, resultOf } from '../../support/story';
 import { tarOf } from '../../support/tar';
-import { dockerLogOf, utf16Of } from '../../support/wrappings';
+import { dockerLogOf, utf16Of } from '../../support/wrappings.mjs';
 import { zipOf } from '../../support/zip';
 
 const receipts = receiptsOf(3);

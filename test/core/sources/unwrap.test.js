@@ -7,7 +7,7 @@ import { WRAPPING_LIMITS } from '../../../src/core/sources/unpacking';
 import { Unwrapper } from '../../../src/core/sources/unwrap';
 import { jsonLines } from '../../support/scratch';
 import { tarOf } from '../../support/tar';
-import { dockerLogOf, utf16Of } from '../../support/wrappings';
+import { dockerLogOf, utf16Of } from '../../support/wrappings.mjs';
 import { zipOf } from '../../support/zip';
 import { sourceOf } from './memory';
 import { unwrapped } from './unwrapped';

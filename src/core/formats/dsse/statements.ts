@@ -28,7 +28,7 @@ export function readStatement(payloadType: string, payload: Json | undefined, si
   const kind = (isStatement ? textOf(statement.predicateType) : undefined) ?? payloadType;
   const answer = `Its content, of type ${cite(kind)}, is not interpreted: only the signature is checked.`;
   return {
-    call: { role: 'other', title: kind, flag: 'content not interpreted' },
+    call: { role: 'other', title: kind, flag: 'content not interpreted', isOpaque: true },
     checks: [note('structure', answer, ['payloadType'])],
     explain: () => ({ answer, stages: [], advice: [] }),
   };
