@@ -34,6 +34,17 @@ const WITH_CEDAR_WASM = {
     ),
 };
 
+// Otherwise every file asks the editor for its API and copies it, which slows activation.
+const VSCODE_ONCE = {
+  name: 'require vscode once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'once' ? { path, external: true } : { path, namespace: 'once' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'once' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 // The `main` of jsonc-parser is a UMD file whose `require` calls a bundler cannot follow.
 const NODE = {
   platform: 'node',
@@ -59,7 +70,7 @@ const BROWSER = {
 
 const ENTRIES = {
   cli: { source: 'src/cli/main.ts', ...NODE, banner: { js: '#!/usr/bin/env node' } },
-  extension: { source: 'src/extension/main.ts', ...NODE, external: ['vscode'] },
+  extension: { source: 'src/extension/main.ts', ...NODE, plugins: [...NODE.plugins, VSCODE_ONCE] },
   engine: { source: 'src/engine/main.ts', ...NODE },
   worker: { source: 'src/core/inspection/worker.ts', ...NODE, ...WITH_LIBOQS },
   libraries: { source: 'scripts/support/libraries.cjs', ...NODE, plugins: [] },

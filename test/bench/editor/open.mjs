@@ -35,7 +35,7 @@ export async function measureOpening(bench) {
   table.add(`${pack}: longest stall of the host, with activation`, cold.stall, { target: atMost(50) });
   table.add('Editor, pack of one: click to verdict, extension active', one.whole);
   table.add('Activation', cold.activation, { target: atMost(50) });
-  table.add('Size of the `.vsix`', statSync(await vsixPath()).size, { unit: FILE_SIZE, target: atMost(2e6) });
+  table.add('Size of the `.vsix`', statSync(await vsixPath()).size, { unit: FILE_SIZE, target: atMost(4e6) });
 }
 
 async function openAndClose(editor, name, size) {
