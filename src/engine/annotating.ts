@@ -8,7 +8,7 @@ import { InputError } from '../core/limits';
 import type { Handlers } from '../peer';
 import type { EngineApi } from '../protocol';
 import { GuardedInspector } from './memory';
-import type { Services } from './session';
+import type { EngineServices } from './session';
 import { watchKeysBeside } from './watch';
 
 const KEPT_DOCUMENTS = 4;
@@ -16,7 +16,7 @@ const WATCHED_FOLDERS = 64;
 
 /** Judges receipts that are open as text. `onKeysChanged` asks the editor to have them all judged again. */
 export function annotationHandlers(
-  services: Services,
+  services: EngineServices,
   onKeysChanged: () => void,
 ): Pick<Handlers<EngineApi>, 'annotate' | 'explainMember'> {
   /** Kept between edits, so that only the edited receipt is checked again. */

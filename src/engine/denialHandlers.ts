@@ -7,9 +7,9 @@ import type { DenialsApi } from './denialProtocol';
 import type { Handlers } from '../peer';
 import { DenialFeed } from './denialFeed';
 import { GuardedInspector } from './memory';
-import type { Services, Session } from './session';
+import type { EngineServices, Session } from './session';
 
-export function denialHandlers(services: Services, sessionOf: (id: number) => Session): Handlers<DenialsApi> {
+export function denialHandlers(services: EngineServices, sessionOf: (id: number) => Session): Handlers<DenialsApi> {
   const feed = new DenialFeed();
   return {
     hearOutput: ({ place, text }) => feed.hearOutput(place, text),

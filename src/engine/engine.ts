@@ -11,7 +11,7 @@ import { collectGarbage, usedHeapBytes } from './memory';
 import { sourceAt } from './places';
 import { responseFileHandlers } from './responseFiles';
 import { PolicyDesk } from './policyDesk';
-import { Session, type Services } from './session';
+import { Session, type EngineServices } from './session';
 import { trustHandlers } from './trustHandlers';
 import type { UserTrust } from './userTrust';
 
@@ -23,7 +23,7 @@ export function createEngine(
   pool: Pool,
   tell: Peer<EngineEvents, EngineApi>['tell'],
 ): Handlers<EngineApi> {
-  const services: Services = {
+  const services: EngineServices = {
     pool,
     trust: (evidence) => user.trustFor(evidence),
     isSample: (evidence) => user.sample.isOwnTimeline(evidence),

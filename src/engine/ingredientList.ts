@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { Inspection } from '../core/inspection/inspector';
 import { labelOf } from '../core/intake/inputs';
-import { distinctLabels } from '../core/intake/labels';
+import { distinctLabels } from '../core/intake/distinctLabels';
 import type { CheckState } from '../core/model/verdict';
 import { visible } from '../core/text/visible';
 import { ingredientId, type Evidence } from '../ingredients';

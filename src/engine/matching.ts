@@ -11,17 +11,17 @@ import { pathOf, type Source } from '../core/sources/source';
 import type { Timeline } from '../core/timeline/timeline';
 import type { CallOptions, Handlers } from '../peer';
 import type { Input } from '../protocol';
-import { classify } from './classify';
+import { classify } from './inputKind';
 import type { MatchEngineApi, MatchTarget } from './matchProtocol';
 import { LARGEST_SHOWN } from './places';
 import { GuardedInspector } from './memory';
-import type { Services } from './session';
+import type { EngineServices } from './session';
 import { whenChanged } from './whenChanged';
 
 const SMALL_BYTES = 64 * 1024;
 
 export function matchHandlers(
-  services: Services,
+  services: EngineServices,
   timelineOf: (session: number) => Promise<Timeline>,
 ): Handlers<MatchEngineApi> {
   const runnerFor = ({ size }: Source): Runner => (size > SMALL_BYTES ? services.pool : INLINE);

@@ -16,7 +16,7 @@ import { listIngredients } from './ingredientList';
 import { GuardedInspector } from './memory';
 import { watchKeysBeside, watchPath } from './watch';
 
-export interface Services {
+export interface EngineServices {
   pool: Pool;
   /** For a timeline of this evidence, or else for anything outside a timeline. */
   trust(evidence?: Evidence): Trust;
@@ -52,7 +52,7 @@ export class Session {
 
   constructor(
     public evidence: Evidence,
-    private readonly services: Services,
+    private readonly services: EngineServices,
     private readonly publish: (overview: Overview) => void,
   ) {
     this.inspector = new GuardedInspector(services.pool);

@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { CallOptions } from '../peer';
 import type { Evidence, Input, MatchAnswer } from '../protocol';
 import { asItIsNow, documentOf, followEditors, onDocumentChange } from './editedInputs';
-import type { Engine } from './engine';
-import { Session } from './session';
-import type { Timeline } from './views/timeline';
+import type { Engine } from './engineThread';
+import { SessionHandle } from './sessionHandle';
+import type { TimelineTab } from './views/timelineTab';
 
 export interface ComparedWith {
   /** An open timeline, or evidence to verify for the comparison alone. */
-  bodies: (Timeline | Evidence)[];
+  bodies: (TimelineTab | Evidence)[];
   /** A row of the first body. */
   row?: string;
   digest?: string;
@@ -18,8 +18,8 @@ export interface ComparedWith {
 export class Comparison implements vscode.Disposable {
   onChange?: () => void;
   /** The sessions of the latest answer, in the order by which it names them. */
-  compared: Session[] = [];
-  private readonly sessions: Session[];
+  compared: SessionHandle[] = [];
+  private readonly sessions: SessionHandle[];
   private readonly ended = new AbortController();
   private readonly disposables: vscode.Disposable[] = [];
   private isWatching = false;
@@ -72,13 +72,13 @@ export class Comparison implements vscode.Disposable {
   }
 
   /** Takes over if the timeline is closed. */
-  private borrow({ session, panel }: Timeline, at: number): Session {
+  private borrow({ session, panel }: TimelineTab, at: number): SessionHandle {
     this.disposables.push(panel.onDidDispose(() => (this.sessions[at] = this.own(session.evidence))));
     return session;
   }
 
-  private own(evidence: Evidence): Session {
-    const session = new Session(this.engine, evidence);
+  private own(evidence: Evidence): SessionHandle {
+    const session = new SessionHandle(this.engine, evidence);
     this.disposables.push(session, followEditors(session));
     void session.open();
     return session;

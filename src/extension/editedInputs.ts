@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import { merged } from '../ingredients';
 import type { Evidence, Input } from '../protocol';
 import { reportingErrors } from './feedback';
-import { inputOfDocument } from './inputs';
-import type { Session } from './session';
+import { inputOfDocument } from './editorInputs';
+import type { SessionHandle } from './sessionHandle';
 
 /** The URI of the document that an input is, or was taken from. */
 export function documentOf(input: Input): string | undefined {
@@ -48,7 +48,7 @@ const SETTLE_MS = 150;
  * Evidence that was taken from an unsaved editor follows that editor, and becomes its file once the edit is saved or
  * discarded. A response that was in no file leaves with its editor.
  */
-export function followEditors(session: Session): vscode.Disposable {
+export function followEditors(session: SessionHandle): vscode.Disposable {
   const changed = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   const editorsIn = ({ inputs, responses = [] }: Evidence): string[] =>

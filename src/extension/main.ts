@@ -4,7 +4,7 @@ import { registerCommands } from './commands/register';
 import { samplePath } from './commands/sample';
 import { verifyRow } from './commands/verifyResponse';
 import { registerDenials } from './denials/registerDenials';
-import { Engine } from './engine';
+import { Engine } from './engineThread';
 import { PolicyEditing } from './policies/policyEditing';
 import type { Services } from './services';
 import { Annotator } from './text/annotator';

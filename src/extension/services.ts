@@ -1,5 +1,5 @@
 import type { Uri } from 'vscode';
-import type { Engine } from './engine';
+import type { Engine } from './engineThread';
 import type { ReadOnlyDocuments } from './text/readOnlyDocuments';
 import type { MatchPanel } from './views/matchPanel';
 import type { Timelines } from './views/timelines';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Engine } from '../../src/extension/engine';
+import { Engine } from '../../src/extension/engineThread';
 import { scratch } from '../support/scratch.js';
 
 vi.mock('vscode', () => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pageHtml } from '../../src/extension/views/html';
+import { pageHtml } from '../../src/extension/views/pageHtml';
 
 const assets = { origin: 'https://assets.example', script: 'webview.js', style: 'webview.css' };
 const nonceOf = (html) => /property="csp-nonce" content="([^"]+)"/.exec(html)[1];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Session } from '../../src/extension/session';
+import { Session } from '../../src/extension/sessionHandle';
 
 function fakeEngine() {
   const listeners = { overview: new Set(), crash: new Set() };

@@ -33,7 +33,7 @@ const ED25519 = '1.3.101.112';
 const RSA_PSS = '1.2.840.113549.1.1.10';
 const MGF1 = '1.2.840.113549.1.1.8';
 
-export interface PublicKey {
+export interface CertifiedKey {
   algorithm: string;
   bits: Buffer;
   /** Absent for ML-DSA, and for a key that node:crypto refuses. */
@@ -52,7 +52,7 @@ export function hashNamedBy(identifier: Element | undefined): HashName | undefin
   return HASHES[oidOf(fieldsOf(identifier)[0])];
 }
 
-export function readPublicKey(info: Element): PublicKey {
+export function readPublicKey(info: Element): CertifiedKey {
   const [identifier, bits] = fieldsOf(info);
   const algorithm = oidOf(fieldsOf(identifier)[0]);
   const load = () => createPublicKey({ key: info.bytes, format: 'der', type: 'spki' });
@@ -60,7 +60,7 @@ export function readPublicKey(info: Element): PublicKey {
 }
 
 /** Undefined where the algorithm is unsupported or does not suit the key, which is no sign of forgery. */
-export function signatureHolds(signed: Signed, key: PublicKey): boolean | undefined {
+export function signatureHolds(signed: Signed, key: CertifiedKey): boolean | undefined {
   return ifReadable(() => {
     const { bytes, signature } = signed;
     const [name, parameters] = fieldsOf(signed.algorithm);

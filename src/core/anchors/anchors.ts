@@ -4,7 +4,7 @@ import { cite } from '../text/visible';
 import { formatDuration } from '../time';
 import { fail, note, pass, type Check } from '../model/verdict';
 import { Commitment } from './commitment';
-import type { Finding, Proof } from './finding';
+import type { AnchorFinding, Proof } from './finding';
 import type { ProvenTime, TimeTrust } from './model';
 import { examineProof, PENDING } from './openTimestamps';
 import { examineToken } from './rfc3161';
@@ -38,20 +38,26 @@ const CHECK_IN = { pass, fail, note };
 const UNPROVED = 'No time is proved, so the time that it gives is only the issuer’s claim.';
 const NO_ANCHORS = 'The receipt has no anchors, so its time is only the issuer’s claim.';
 
-const NOT_AN_OBJECT: Finding = { state: 'fail', message: 'The anchor is not an object.' };
-const UNTYPED: Finding = { state: 'note', message: 'The anchor does not name its type.' };
-const UNDECODABLE: Finding = { state: 'fail', message: 'The anchor’s value is missing or is not base64.' };
-const FAILED: Finding = { state: 'note', message: 'The issuer marks this anchor as failed, and it holds no proof.' };
-const AWAITED: Finding = { state: 'note', message: 'The issuer marks this anchor as pending, and it holds no proof.' };
-const UNKNOWN_COMMITMENT: Finding = {
+const NOT_AN_OBJECT: AnchorFinding = { state: 'fail', message: 'The anchor is not an object.' };
+const UNTYPED: AnchorFinding = { state: 'note', message: 'The anchor does not name its type.' };
+const UNDECODABLE: AnchorFinding = { state: 'fail', message: 'The anchor’s value is missing or is not base64.' };
+const FAILED: AnchorFinding = {
+  state: 'note',
+  message: 'The issuer marks this anchor as failed, and it holds no proof.',
+};
+const AWAITED: AnchorFinding = {
+  state: 'note',
+  message: 'The issuer marks this anchor as pending, and it holds no proof.',
+};
+const UNKNOWN_COMMITMENT: AnchorFinding = {
   state: 'note',
   message: 'The bytes that this anchor should commit to are not available, so it proves and disproves nothing.',
 };
-const STALE: Finding = {
+const STALE: AnchorFinding = {
   ...PENDING,
   message: 'The OpenTimestamps proof commits to this receipt, but is still pending after more than seven days.',
 };
-const FROM_THE_FUTURE: Finding = {
+const FROM_THE_FUTURE: AnchorFinding = {
   state: 'note',
   message: 'The anchor commits to this receipt, but gives a time that is still to come by this computer’s clock.',
   wanted: 'Check this computer’s clock.',
@@ -88,7 +94,7 @@ export function checkAnchors(subject: AnchorSubject, trust: TimeTrust, now: numb
 }
 
 /** `status` is unsigned, so it can excuse a missing proof but never one that is there. */
-function examine(anchor: Json, commitment: Commitment, trust: TimeTrust): Finding {
+function examine(anchor: Json, commitment: Commitment, trust: TimeTrust): AnchorFinding {
   if (!isObject(anchor)) return NOT_AN_OBJECT;
   const { type, value, status } = anchor;
   if (typeof type !== 'string') return UNTYPED;
@@ -103,7 +109,7 @@ function examine(anchor: Json, commitment: Commitment, trust: TimeTrust): Findin
   return (type === 'rfc3161' ? examineToken : examineProof)(bytes, commitment, trust);
 }
 
-function againstClock(finding: Finding, { issuedAt = Infinity }: AnchorSubject, now: number): Finding {
+function againstClock(finding: AnchorFinding, { issuedAt = Infinity }: AnchorSubject, now: number): AnchorFinding {
   const { proof } = finding;
   if (proof && proof.provenTime.time > now + proof.tolerance) return FROM_THE_FUTURE;
   return finding === PENDING && now - issuedAt > STALE_AFTER ? STALE : finding;

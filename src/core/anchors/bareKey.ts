@@ -1,6 +1,6 @@
 // An authority that the user knows by its public key alone, as some tokens carry and name no certificate.
 import { decodeBase64, sha256Hex } from '../bytes';
-import { readPublicKey, type PublicKey } from './algorithms';
+import { readPublicKey, type CertifiedKey } from './algorithms';
 import { Element, ifReadable } from './der';
 import type { Authority } from './model';
 
@@ -14,10 +14,10 @@ export function bareAuthority(der: Buffer): Authority | undefined {
   return { fingerprint, subject: `public key ${fingerprint.slice(0, 12)}`, pem };
 }
 
-const keys = new WeakMap<Authority, PublicKey | undefined>();
+const keys = new WeakMap<Authority, CertifiedKey | undefined>();
 
 /** Undefined for an authority that has a certificate. */
-export function bareKeyOf(authority: Authority): PublicKey | undefined {
+export function bareKeyOf(authority: Authority): CertifiedKey | undefined {
   if (!keys.has(authority)) {
     const [start, body] = authority.pem.split('\n');
     const der = start?.includes(KEY_LABEL) ? decodeBase64(body) : undefined;

@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { sha256Hex } from '../bytes';
 import { boundedCache } from '../collections';
 import { visible } from '../text/visible';
-import { readPublicKey, type PublicKey, type Signed } from './algorithms';
+import { readPublicKey, type CertifiedKey, type Signed } from './algorithms';
 import { bitsOf, Element, fieldsOf, ifReadable, onlyChild, TAG, tagged } from './der';
 import { asn1Schema, asn1X509 } from './libraries';
 
@@ -41,7 +41,7 @@ export interface Certificate extends Constraints {
   serialNumber: string;
   notBefore: number;
   notAfter: number;
-  publicKey: PublicKey;
+  publicKey: CertifiedKey;
   signed: Signed;
 }
 

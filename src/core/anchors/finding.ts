@@ -2,7 +2,7 @@ import type { CheckState } from '../model/verdict';
 import type { ProvenTime } from './model';
 
 /** What one anchor shows. An anchor is optional, so it never leaves a receipt `unchecked`. */
-export interface Finding {
+export interface AnchorFinding {
   state: Exclude<CheckState, 'unchecked' | 'missing'>;
   message: string;
   proof?: Proof;

@@ -1,33 +1,36 @@
 import { groupBy } from '../collections';
 import { listOf } from '../text/visible';
 import type { Commitment } from './commitment';
-import type { Finding } from './finding';
+import type { AnchorFinding } from './finding';
 import type { BlockHeader, TimeTrust } from './model';
 import { committedDigest, readAttestations, type Attestations } from './otsProof';
 
 /** A miner sets a block's time, and the network lets it be about this far out. */
 const BLOCK_TIME_TOLERANCE = 2 * 3_600_000;
 
-const UNREADABLE: Finding = { state: 'note', message: 'The OpenTimestamps anchor holds no proof that can be read.' };
-const OTHER_BYTES: Finding = {
+const UNREADABLE: AnchorFinding = {
+  state: 'note',
+  message: 'The OpenTimestamps anchor holds no proof that can be read.',
+};
+const OTHER_BYTES: AnchorFinding = {
   state: 'fail',
   message: 'The OpenTimestamps proof commits to other bytes than this receipt.',
 };
-const UNWALKABLE: Finding = {
+const UNWALKABLE: AnchorFinding = {
   state: 'note',
   message: 'The OpenTimestamps proof commits to this receipt, but its path is damaged, unsupported or past a limit.',
 };
-export const PENDING: Finding = {
+export const PENDING: AnchorFinding = {
   state: 'note',
   message: 'The OpenTimestamps proof commits to this receipt, and is pending: it reaches no Bitcoin block yet.',
   wanted: 'Ask the issuer for a new export once the OpenTimestamps proof has reached a Bitcoin block.',
 };
-const OTHER_LEDGER: Finding = {
+const OTHER_LEDGER: AnchorFinding = {
   state: 'note',
   message: 'The OpenTimestamps proof commits to this receipt, but ends in an attestation of an unknown kind.',
 };
 
-export function examineProof(bytes: Buffer, commitment: Commitment, trust: TimeTrust): Finding {
+export function examineProof(bytes: Buffer, commitment: Commitment, trust: TimeTrust): AnchorFinding {
   const digest = committedDigest(bytes);
   if (!digest) return UNREADABLE;
   if (!commitment.hasDigest('sha256', digest)) return OTHER_BYTES;
@@ -37,7 +40,7 @@ export function examineProof(bytes: Buffer, commitment: Commitment, trust: TimeT
   return compareBlocks(attestations, trust.headers);
 }
 
-function compareBlocks({ blocks }: Attestations, headers: BlockHeader[]): Finding {
+function compareBlocks({ blocks }: Attestations, headers: BlockHeader[]): AnchorFinding {
   let earliest: BlockHeader | undefined;
   for (const { height, merkleRoot } of blocks) {
     const supplied = byHeight(headers).get(height);

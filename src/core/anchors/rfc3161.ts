@@ -6,32 +6,38 @@ import { isValidAt, readCertificate, type Certificate } from './certificate';
 import { isTrusted } from './certificatePath';
 import type { Commitment } from './commitment';
 import { Element, ifReadable } from './der';
-import type { Finding } from './finding';
+import type { AnchorFinding } from './finding';
 import type { Authority, TimeTrust } from './model';
 import { readToken, type Token } from './token';
 
 const CLOCK_TOLERANCE = 5 * 60_000;
 
-const UNREADABLE: Finding = { state: 'note', message: 'The RFC 3161 anchor holds no token that can be read.' };
-const UNSUPPORTED: Finding = { state: 'note', message: 'The RFC 3161 token uses an algorithm that is not supported.' };
-const OTHER_BYTES: Finding = { state: 'fail', message: 'The RFC 3161 token commits to other bytes than this receipt.' };
-const FORGED: Finding = {
+const UNREADABLE: AnchorFinding = { state: 'note', message: 'The RFC 3161 anchor holds no token that can be read.' };
+const UNSUPPORTED: AnchorFinding = {
+  state: 'note',
+  message: 'The RFC 3161 token uses an algorithm that is not supported.',
+};
+const OTHER_BYTES: AnchorFinding = {
+  state: 'fail',
+  message: 'The RFC 3161 token commits to other bytes than this receipt.',
+};
+const FORGED: AnchorFinding = {
   state: 'fail',
   message: 'The RFC 3161 token is forged or altered: it is not what the authority that it names signed.',
 };
-const NO_CERTIFICATE: Finding = {
+const NO_CERTIFICATE: AnchorFinding = {
   state: 'note',
   message: 'The RFC 3161 token commits to this receipt, but the certificate of its signer is missing.',
   wanted:
     'Ask the issuer which timestamp authority signed the token, and trust that authority’s own certificate or public key.',
 };
-const OUT_OF_VALIDITY: Finding = {
+const OUT_OF_VALIDITY: AnchorFinding = {
   state: 'note',
   message:
     'The RFC 3161 token commits to this receipt, but its signer’s certificate was not valid at the time it gives.',
 };
 
-export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeTrust): Finding {
+export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeTrust): AnchorFinding {
   const token = readToken(bytes);
   if (!token) return UNREADABLE;
   if (!token.imprintHash) return UNSUPPORTED;
@@ -57,11 +63,11 @@ export function examineToken(bytes: Buffer, commitment: Commitment, trust: TimeT
   return judgeSigners(token, signers, carried, pinned);
 }
 
-function checkContent({ coversContent }: Token): Finding | undefined {
+function checkContent({ coversContent }: Token): AnchorFinding | undefined {
   return coversContent ? undefined : coversContent === false ? FORGED : UNSUPPORTED;
 }
 
-function provedBy(authority: string, time: number, pins: { fingerprint: string }[]): Finding {
+function provedBy(authority: string, time: number, pins: { fingerprint: string }[]): AnchorFinding {
   const sources = pins.map(({ fingerprint }) => fingerprint);
   return {
     state: 'pass',
@@ -73,7 +79,12 @@ function provedBy(authority: string, time: number, pins: { fingerprint: string }
   };
 }
 
-function judgeSigners({ time }: Token, signers: Certificate[], carried: Certificate[], pinned: Certificate[]): Finding {
+function judgeSigners(
+  { time }: Token,
+  signers: Certificate[],
+  carried: Certificate[],
+  pinned: Certificate[],
+): AnchorFinding {
   const valid = signers.filter((signer) => isValidAt(signer, time));
   if (!valid[0]) return OUT_OF_VALIDITY;
   const trusted = valid.find((signer) => isTrusted(signer, carried, pinned, time));

@@ -2,7 +2,7 @@ import type { TimeTrust } from '../anchors/model';
 import { sha256Hex } from '../bytes';
 import { groupBy } from '../collections';
 import { classify, type Classification, type ClassifiedFile } from '../intake/classify';
-import { collectInputs, type Collected, type Request, type Surroundings } from '../intake/collectInputs';
+import { collectInputs, type Collected, type Request, type CollectSetting } from '../intake/collectInputs';
 import { Opener } from '../intake/inputs';
 import { listRecords, type ListedRecords, type SkippedText } from '../intake/listRecords';
 import { openBaseline } from '../intake/readBaseline';
@@ -168,7 +168,7 @@ export class Inspector {
   private collect(request: Request, pace: Pace, { signal, onProgress }: Watching): Promise<Collected> {
     onProgress?.({ label: 'Reading', done: 0, total: 0 });
     const onScan = (bytes: number): void => (bytes > SMALL_BYTES ? this.pool?.warmUp() : undefined);
-    const whenRoomFor: Surroundings['whenRoomFor'] = async (bytes, parse) =>
+    const whenRoomFor: CollectSetting['whenRoomFor'] = async (bytes, parse) =>
       this.pool?.whenRoomFor(bytes, parse) ?? parse();
     return collectInputs(request, { opener: this.opener, earlier: this.earlier, pace, signal, onScan, whenRoomFor });
   }

@@ -12,7 +12,7 @@ import { formatCount } from '../text/visible';
 import { keysBeside, keysOf } from './carriedKeys';
 import { hold, sizeOf, toPart, type Held } from './containers';
 import { labelOf, type Input, type Opened, type Opener } from './inputs';
-import { distinctLabels } from './labels';
+import { distinctLabels } from './distinctLabels';
 import { headOf, isOwnReport, isStream, mayHoldEvidence } from './quickTests';
 
 export interface Request extends PolicySearch {
@@ -47,7 +47,7 @@ export interface Collected {
   responseFailures: string[];
 }
 
-export interface Surroundings {
+export interface CollectSetting {
   opener: Opener;
   /** The files of the last inspection, by name. */
   earlier: ReadonlyMap<string, EvidenceFile>;
@@ -59,7 +59,7 @@ export interface Surroundings {
   whenRoomFor(bytes: number, parse: () => Part): Promise<Part>;
 }
 
-export async function collectInputs(request: Request, surroundings: Surroundings): Promise<Collected> {
+export async function collectInputs(request: Request, surroundings: CollectSetting): Promise<Collected> {
   surroundings.opener.restart();
   const evidence = await openAll(request.inputs, surroundings);
   const supplied = await openAll(request.responses ?? [], surroundings);
@@ -102,7 +102,7 @@ export async function collectInputs(request: Request, surroundings: Surroundings
 
 type OpenedInput = Opened & { input: Input };
 
-async function openAll(inputs: readonly Input[], { opener, pace, signal }: Surroundings) {
+async function openAll(inputs: readonly Input[], { opener, pace, signal }: CollectSetting) {
   const [opened, failures] = [[] as OpenedInput[], [] as string[]];
   for (const input of uniqueBy(inputs, (input) => ('path' in input ? resolve(input.path) : input))) {
     try {
@@ -142,7 +142,7 @@ class Splitter {
   private readonly held: Held = { bytes: 0, values: 0 };
   private records = 0;
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(private readonly surroundings: CollectSetting) {}
 
   async split(file: InputFile): Promise<InputFile> {
     try {

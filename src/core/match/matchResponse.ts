@@ -10,7 +10,7 @@ import type { HashedResponse, WantedDigests } from '../responses/compare';
 import { claimsOf, DigestIndex, type Pairing } from '../responses/digestIndex';
 import type { Mismatch } from '../responses/mismatch';
 import type { Source } from '../sources/source';
-import { answerMatch, answerMismatch, answerNoDigest, answerOnDigest, type Statement } from './statements';
+import { answerMatch, answerMismatch, answerNoDigest, answerOnDigest, type Statement } from './wording';
 import { ReceiptLister } from './receiptLister';
 import type { MatchAnswer, MatchedReceipt } from './matchView';
 

@@ -15,7 +15,7 @@ import type { Reread } from '../model/receiptFormat';
 import { note, type Check } from '../model/verdict';
 import type { Pace } from '../pace';
 import { checkHeads, walkChains, type Chain } from './chains';
-import { judgeContainers, revokedNamesIn, type JudgedContainer } from './containers';
+import { judgeContainers, revokedNamesIn, type JudgedContainer } from './judgeContainers';
 import { matchDisclosures } from './disclosures';
 import { toEntries } from './entries';
 import { checkIssuerIsNamed } from './expectedSigners';

@@ -68,7 +68,7 @@ function checkStatus(key: PublicKey, { claimed, proven }: Times): Check {
     return fail('key_status', 'The key is compromised, so anyone may have signed with it.');
   }
   const isKnown = KNOWN_STATUSES.includes(status);
-  const unknown = (): Check => 
+  const unknown = (): Check =>
     unchecked('key_status', status === 'unknown' ? NO_STATUS : `The key’s status is ${cite(status)}.`);
   if (revokedAt === undefined && !isKnown) return unknown();
   if (!isWithdrawn(key)) return ACTIVE;

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Action, Input } from '../../protocol';
 import { inert } from '../inert';
-import { browse, folderOf, isFolder, nameOf } from '../inputs';
+import { browse, folderOf, isFolder, nameOf } from '../editorInputs';
 import type { Services } from '../services';
-import type { Session } from '../session';
+import type { SessionHandle } from '../sessionHandle';
 import { askForHash, pickResponses } from './pickers';
 import { nameIssuer, trustCarriedKeys, trustFromFile, trustThumbprint } from './trust';
 import { compareWithReport, exportCsv, exportReport, saveExcerpt, type Viewed } from './workPapers';
@@ -53,7 +53,7 @@ export async function perform(services: Services, action: Action, timeline?: Vie
   }
 }
 
-async function expectHead(session: Session): Promise<void> {
+async function expectHead(session: SessionHandle): Promise<void> {
   const head = await askForHash(
     'Expect Chain Head',
     'The hash of the chain’s last receipt, from a source other than this evidence. It exposes a cut tail.',
@@ -61,7 +61,7 @@ async function expectHead(session: Session): Promise<void> {
   if (head) await session.add({ heads: [head] });
 }
 
-async function openAsText({ documents }: Services, { evidence: { inputs, pasted } }: Session): Promise<void> {
+async function openAsText({ documents }: Services, { evidence: { inputs, pasted } }: SessionHandle): Promise<void> {
   const all: Input[] = pasted === undefined ? inputs : [...inputs, { name: 'selection.txt', text: pasted }];
   const items = all.map((input) => ({ label: inert(nameOf(input)), input }));
   const chosen = items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Open as Text' }) : items[0];

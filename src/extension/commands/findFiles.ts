@@ -1,6 +1,6 @@
 // Finds files by name only. What they hold is for the engine to say.
 import * as vscode from 'vscode';
-import { uriOfTab } from '../inputs';
+import { uriOfTab } from '../editorInputs';
 
 export const MAX_WORKSPACE_FILES = 5000;
 

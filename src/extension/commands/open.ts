@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { browse, folderOf, inputOfDocument, inputOfUri, uriOfTab } from '../inputs';
+import { browse, folderOf, inputOfDocument, inputOfUri, uriOfTab } from '../editorInputs';
 import type { Services } from '../services';
 
 /** From the palette there are no URIs: opens the file in the active editor, or asks. */

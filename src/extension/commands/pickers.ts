@@ -4,10 +4,10 @@ import * as vscode from 'vscode';
 import { readHead } from '../../core/bytes';
 import { formatCount, listOf } from '../../core/text/visible';
 import type { Input } from '../../protocol';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import { withProgress } from '../feedback';
 import { inert } from '../inert';
-import { browse, folderOf, inputOfDocument, inputOfUri, nameOf, pathsOf } from '../inputs';
+import { browse, folderOf, inputOfDocument, inputOfUri, nameOf, pathsOf } from '../editorInputs';
 import { MAX_WORKSPACE_FILES, nearbyFiles, openFiles, workspaceFiles } from './findFiles';
 
 interface Choice<Picked = Input[]> extends vscode.QuickPickItem {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Action } from '../../protocol';
 import { reportingErrors } from '../feedback';
-import { urisOfArguments } from '../inputs';
+import { urisOfArguments } from '../editorInputs';
 import type { Services } from '../services';
 import { perform } from './actions';
 import { explainDenial, explainTerminalDenial } from './explainDenial';

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { Uri } from 'vscode';
 import type { Input } from '../../protocol';
-import { pathsOf } from '../inputs';
+import { pathsOf } from '../editorInputs';
 import type { Services } from '../services';
 
 export function samplePath({ extensionUri }: Pick<Services, 'extensionUri'>, ...names: string[]): string {

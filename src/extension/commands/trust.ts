@@ -5,7 +5,7 @@ import type { OfferedEntry, TrustOffer } from '../../protocol';
 import { inform, reportingErrors, withProgress } from '../feedback';
 import { inert } from '../inert';
 import type { Services } from '../services';
-import type { Session } from '../session';
+import type { SessionHandle } from '../sessionHandle';
 import { openSample } from './sample';
 import { askToTrust, chooseEntries, chooseIssuers, countOf } from './trustDialogs';
 
@@ -25,7 +25,7 @@ export async function trustFromFile(
   services: Services,
   wanted: keyof typeof FILE_TITLES,
   near?: vscode.Uri,
-  session?: Session,
+  session?: SessionHandle,
 ): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: FILE_TITLES[wanted], defaultUri: near })) ?? [];
   if (!file) return;
@@ -38,7 +38,7 @@ export async function trustFromFile(
   if (entries.length > 0) await confirm(services, { ...offer, entries }, warning, session);
 }
 
-export async function trustCarriedKeys(services: Services, session: Session): Promise<void> {
+export async function trustCarriedKeys(services: Services, session: SessionHandle): Promise<void> {
   const offer = await offerCarried(services, session);
   if (offer.entries.length === 0) return void inform('No untrusted key that came with this evidence signed any of it.');
   const entries = offer.isInSample ? offer.entries : await chooseIssuers(offer);
@@ -46,7 +46,7 @@ export async function trustCarriedKeys(services: Services, session: Session): Pr
 }
 
 /** Spares the user comparing 64 digits by eye. */
-export async function trustThumbprint(services: Services, session: Session): Promise<void> {
+export async function trustThumbprint(services: Services, session: SessionHandle): Promise<void> {
   const typed = await vscode.window.showInputBox({
     title: 'Trust a Key by Its Thumbprint',
     prompt: 'Paste the thumbprint that the issuer itself publishes.',
@@ -104,11 +104,11 @@ async function offerToTrust(message: string): Promise<void> {
   if (await inform(message, 'Trust Keys…')) await vscode.commands.executeCommand('receiptInspector.trustKeys');
 }
 
-function offerCarried({ engine }: Services, { id }: Session): Promise<TrustOffer> {
+function offerCarried({ engine }: Services, { id }: SessionHandle): Promise<TrustOffer> {
   return withProgress('Finding the keys that signed', (options) => engine.call('offerTrust', { session: id }, options));
 }
 
-async function confirm(services: Services, offer: TrustOffer, warning: string, session?: Session): Promise<void> {
+async function confirm(services: Services, offer: TrustOffer, warning: string, session?: SessionHandle): Promise<void> {
   const refused = offer.entries.filter(({ isSample }) => isSample && !offer.isInSample);
   const allowed = offer.entries.filter(({ isSample }) => !isSample || offer.isInSample);
   const entries = allowed.filter(({ novelty }) => novelty !== 'none');

@@ -4,10 +4,19 @@ import { readHead } from '../../core/bytes';
 import type { Input, MatchAnswer } from '../../protocol';
 import { Comparison, type ComparedWith } from '../comparison';
 import { withProgress } from '../feedback';
-import { browse, folderOf, inputOfDocument, inputOfEditor, inputOfUri, nameOf, pathsOf, uriOfTab } from '../inputs';
+import {
+  browse,
+  folderOf,
+  inputOfDocument,
+  inputOfEditor,
+  inputOfUri,
+  nameOf,
+  pathsOf,
+  uriOfTab,
+} from '../editorInputs';
 import type { Services } from '../services';
 import { FIRST_RECEIPTS } from '../views/matchPanel';
-import type { Timeline } from '../views/timeline';
+import type { TimelineTab } from '../views/timelineTab';
 import { workspaceFiles } from './findFiles';
 import { pickReceipts, pickResponses } from './pickers';
 import { sidesOf, type Kind } from './sides';
@@ -32,7 +41,7 @@ export async function verifyActive(services: Services): Promise<void> {
 }
 
 /** Without a row, compares with every receipt in the timeline. */
-export async function verifyRow(services: Services, timeline: Timeline, row?: string): Promise<void> {
+export async function verifyRow(services: Services, timeline: TimelineTab, row?: string): Promise<void> {
   const { session } = timeline;
   const responses = await pickResponses(session.evidence.inputs);
   if (!responses) return;

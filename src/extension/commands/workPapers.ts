@@ -4,14 +4,14 @@ import * as vscode from 'vscode';
 import { plural } from '../../core/text/visible';
 import type { Viewing } from '../../protocol';
 import { inform, reportingErrors, withProgress } from '../feedback';
-import { folderOf, nameOf } from '../inputs';
+import { folderOf, nameOf } from '../editorInputs';
 import type { Services } from '../services';
-import type { Session } from '../session';
+import type { SessionHandle } from '../sessionHandle';
 import { includesSample } from './sample';
 
 /** Evidence and, where a timeline shows it, what that shows. */
 export interface Viewed {
-  session: Session;
+  session: SessionHandle;
   viewing?: Viewing;
 }
 

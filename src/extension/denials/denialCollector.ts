@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { getOrAdd } from '../../core/collections';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import type { DenialsView } from './denialsView';
 import { OutputSieve } from './outputSieve';
 

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { DENIAL_CUE } from '../../core/traces/denialCue';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 
 interface DenialLink extends vscode.TerminalLink {
   line: string;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/text/visible';
 import type { PolicyLenses, RuleLens } from '../../protocol';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import { signalOf } from '../feedback';
 import { inert } from '../inert';
 import type { Services } from '../services';

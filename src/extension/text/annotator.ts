@@ -3,10 +3,10 @@ import * as vscode from 'vscode';
 import { hasSignatureMember } from '../../core/text/signatureMembers';
 import { visible } from '../../core/text/visible';
 import type { Annotations } from '../../protocol';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import { signalOf } from '../feedback';
 import { inert, inertMarkdown } from '../inert';
-import { documentName, pathOfDocument } from '../inputs';
+import { documentName, pathOfDocument } from '../editorInputs';
 import { rangeOf } from './range';
 
 const DOCUMENTS = ['json', 'jsonl', 'jsonc'].flatMap((language) =>

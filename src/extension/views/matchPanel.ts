@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { Action, MatchState } from '../../protocol';
 import type { Comparison } from '../comparison';
 import { unsavedDocumentOf } from '../editedInputs';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import { reportingErrors, withProgress } from '../feedback';
 import { inert } from '../inert';
-import { nameOf } from '../inputs';
-import type { Session } from '../session';
+import { nameOf } from '../editorInputs';
+import type { SessionHandle } from '../sessionHandle';
 import type { ReadOnlyDocuments } from '../text/readOnlyDocuments';
-import { Page } from './page';
+import { PanelPage } from './panelPage';
 import type { Timelines } from './timelines';
 
 const PANEL_TYPE = 'receiptInspector.match';
@@ -24,12 +24,12 @@ interface MatchHost {
   engine: Engine;
   documents: ReadOnlyDocuments;
   timelines: Timelines;
-  perform(action: Action, session?: Session): Promise<void>;
+  perform(action: Action, session?: SessionHandle): Promise<void>;
 }
 
 /** The one panel that shows the latest comparison of a response with receipts, and keeps it true of the files. */
 export class MatchPanel implements vscode.Disposable {
-  private view?: { panel: vscode.WebviewPanel; page: Page };
+  private view?: { panel: vscode.WebviewPanel; page: PanelPage };
   private comparison?: Comparison;
   private shown?: MatchState;
   private limit = FIRST_RECEIPTS;
@@ -56,14 +56,14 @@ export class MatchPanel implements vscode.Disposable {
     this.view?.panel.dispose();
   }
 
-  private createView(): { panel: vscode.WebviewPanel; page: Page } {
+  private createView(): { panel: vscode.WebviewPanel; page: PanelPage } {
     const column = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
     const panel = vscode.window.createWebviewPanel(PANEL_TYPE, 'Response', column);
     panel.onDidDispose(() => {
       this.letGo();
       this.view = undefined;
     });
-    const page = new Page(
+    const page = new PanelPage(
       panel,
       this.host.extensionUri,
       {

@@ -3,8 +3,8 @@ import { ingredientId, merged, without } from '../../ingredients';
 import type { Evidence, Input } from '../../protocol';
 import { reportingErrors } from '../feedback';
 import { inert } from '../inert';
-import { inputOfUri, isFolder, nameOf } from '../inputs';
-import { Timeline, type TimelineHost } from './timeline';
+import { inputOfUri, isFolder, nameOf } from '../editorInputs';
+import { TimelineTab, type TimelineHost } from './timelineTab';
 import type { StoredTimeline, TimelineStore } from './timelineStore';
 
 /** One file opens in a custom editor. Anything else opens in a plain panel. */
@@ -17,7 +17,7 @@ export class Timelines
   implements vscode.CustomReadonlyEditorProvider, vscode.WebviewPanelSerializer, vscode.Disposable
 {
   /** Each with its file, if it is a custom editor. The workbench remembers that, and the store holds the rest. */
-  private readonly opened = new Map<Timeline, Input | undefined>();
+  private readonly opened = new Map<TimelineTab, Input | undefined>();
   /** Rows to select in editors that the workbench has yet to create, by URI. */
   private readonly wantedRows = new Map<string, string>();
   private watcher?: vscode.Disposable;
@@ -32,11 +32,11 @@ export class Timelines
     private readonly store: TimelineStore,
   ) {}
 
-  get active(): Timeline | undefined {
+  get active(): TimelineTab | undefined {
     return this.all.find(({ panel }) => panel.active);
   }
 
-  withSession(id: number): Timeline | undefined {
+  withSession(id: number): TimelineTab | undefined {
     return this.all.find(({ session }) => session.id === id);
   }
 
@@ -63,7 +63,7 @@ export class Timelines
   showPassing(title: string, evidence: Evidence, row?: string): void {
     const before = this.all.find(({ id }) => id === PASSING_ID)?.panel;
     const panel = vscode.window.createWebviewPanel(PANEL_TYPE, title, before?.viewColumn ?? vscode.ViewColumn.Active);
-    const timeline = new Timeline(this.host, panel, PASSING_ID, evidence);
+    const timeline = new TimelineTab(this.host, panel, PASSING_ID, evidence);
     this.opened.set(timeline, undefined);
     panel.onDidDispose(() => this.opened.delete(timeline));
     before?.dispose();
@@ -71,7 +71,7 @@ export class Timelines
   }
 
   /** An editor cannot outlast its own file, so without that the rest moves to a tab of its own. */
-  async remove(timeline: Timeline, ingredient: string): Promise<void> {
+  async remove(timeline: TimelineTab, ingredient: string): Promise<void> {
     const ownFile = this.opened.get(timeline);
     if (!ownFile || ingredientId('inputs', ownFile) !== ingredient) return timeline.session.remove(ingredient);
     await this.open(without(timeline.session.evidence, ingredient));
@@ -104,13 +104,13 @@ export class Timelines
     for (const registration of this.registrations) registration.dispose();
   }
 
-  get all(): Timeline[] {
+  get all(): TimelineTab[] {
     return [...this.opened.keys()];
   }
 
   private attach(panel: vscode.WebviewPanel, id: string, { row, ownFile }: { row?: string; ownFile?: Input }): void {
     const evidence = evidenceOf(this.store.read(id), ownFile);
-    const timeline = new Timeline(this.host, panel, id, evidence, (change) => {
+    const timeline = new TimelineTab(this.host, panel, id, evidence, (change) => {
       this.store.edit(id, change);
       return this.follow(id);
     });

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { Peer, type Handlers } from '../../peer';
 import type { HostApi, WebviewApi } from '../../protocol';
-import { pageHtml } from './html';
+import { pageHtml } from './pageHtml';
 
 type PagePeer = Peer<WebviewApi, HostApi>;
 
 /** The page in a panel. Hiding the panel destroys the page, so every load starts a new conversation. */
-export class Page {
+export class PanelPage {
   private peer?: PagePeer;
 
   /** `draw` sends the page all that it should show. A request without a handler gets an error. */

@@ -3,15 +3,15 @@ import { BLANK_OVERVIEW } from '../core/timeline/blank';
 import type { Disposable } from 'vscode';
 import { merged, without } from '../ingredients';
 import type { Evidence, Overview } from '../protocol';
-import type { Engine } from './engine';
+import type { Engine } from './engineThread';
 
-/** Stores an edit, and passes the result to `Session.change`. */
+/** Stores an edit, and passes the result to `SessionHandle.change`. */
 export type Keeper = (edit: (evidence: Evidence) => Evidence) => Promise<void>;
 
 let lastId = 0;
 
 /** One body of evidence in the engine. It remembers what it was given, so that it can outlive a crash. */
-export class Session implements Disposable {
+export class SessionHandle implements Disposable {
   readonly id = ++lastId;
   overview: Overview = emptyOverview('working', 'Reading…');
   /** Whether the engine holds this session now. */

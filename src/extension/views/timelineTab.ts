@@ -2,29 +2,29 @@ import * as vscode from 'vscode';
 import type { Handlers } from '../../peer';
 import type { Action, Evidence, HostApi, Overview, Place, Query, Viewing } from '../../protocol';
 import { followEditors } from '../editedInputs';
-import type { Engine } from '../engine';
+import type { Engine } from '../engineThread';
 import { reportingErrors } from '../feedback';
 import { goToRule } from '../policies/goToRule';
-import { Session, type Keeper } from '../session';
+import { SessionHandle, type Keeper } from '../sessionHandle';
 import { rangeOf } from '../text/range';
 import type { ReadOnlyDocuments } from '../text/readOnlyDocuments';
-import { Page } from './page';
+import { PanelPage } from './panelPage';
 
 export interface TimelineHost {
   extensionUri: vscode.Uri;
   engine: Engine;
   documents: ReadOnlyDocuments;
-  perform(action: Action, timeline: Timeline): Promise<void>;
-  verifyRow(timeline: Timeline, row: string): Promise<void>;
-  remove(timeline: Timeline, ingredient: string): Promise<void>;
+  perform(action: Action, timeline: TimelineTab): Promise<void>;
+  verifyRow(timeline: TimelineTab, row: string): Promise<void>;
+  remove(timeline: TimelineTab, ingredient: string): Promise<void>;
 }
 
 /** Relays between one page and one session, which lasts as long as the panel. */
-export class Timeline {
-  readonly session: Session;
+export class TimelineTab {
+  readonly session: SessionHandle;
   viewing?: Viewing;
   selectedRow?: string;
-  private readonly page: Page;
+  private readonly page: PanelPage;
   private wantedRow?: string;
   private wantedQuery?: Query;
   private drawn?: { listener: object; overview: Overview };
@@ -37,8 +37,8 @@ export class Timeline {
     evidence: Evidence,
     keep?: Keeper,
   ) {
-    this.session = new Session(host.engine, evidence, () => this.draw(), keep);
-    this.page = new Page(panel, host.extensionUri, this.handlers(), () => this.draw());
+    this.session = new SessionHandle(host.engine, evidence, () => this.draw(), keep);
+    this.page = new PanelPage(panel, host.extensionUri, this.handlers(), () => this.draw());
     const held = vscode.Disposable.from(this.session, followEditors(this.session));
     panel.onDidDispose(() => held.dispose());
     void this.session.open();
