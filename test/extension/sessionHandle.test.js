@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Session } from '../../src/extension/sessionHandle';
+import { SessionHandle } from '../../src/extension/sessionHandle';
 
 function fakeEngine() {
   const listeners = { overview: new Set(), crash: new Set() };
@@ -17,7 +17,7 @@ const verified = (revision) => ({ revision, state: 'done', verdict: 'verified', 
 
 async function opened() {
   const engine = fakeEngine();
-  const session = new Session(engine, { inputs: [{ path: 'a' }] });
+  const session = new SessionHandle(engine, { inputs: [{ path: 'a' }] });
   await session.open();
   engine.fire('overview', { session: session.id, overview: verified(7) });
   return { engine, session };
