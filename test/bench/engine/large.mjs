@@ -37,7 +37,7 @@ export async function measureLargeLog({ dist, inputs, sizes, table, runs }) {
       return { row: row.ms, ms, signatures: result.signatures, overviewMs: overview.ms };
     });
     table.add(`${subject}: an appended line shows, without verdicts`, appended.row, { target: atMost(500) });
-    table.add(`${subject}: verdicts are back after that line`, appended.ms, { against });
+    table.add(`${subject}: verdicts are back after that line`, appended.ms, { against, target: atMost(500) });
     table.add(`${subject}: signatures checked for that line`, appended.signatures, { unit: count, target: atMost(1) });
     table.add(`${subject}: the overview`, appended.overviewMs, { against, target: atMost(300) });
 
