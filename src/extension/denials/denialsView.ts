@@ -1,7 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/text/visible';
 import { KEPT_DENIALS, type DenialLine, type DenialNews } from '../../engine/denialProtocol';
 import { inert, inertMarkdown } from '../inert';
+
+const REVEAL_TRIES = 10;
+const REVEAL_PAUSE_MS = 200;
 
 export interface ListedDenial extends DenialLine {
   /** When it arrived. */
@@ -51,8 +55,15 @@ export class DenialsView implements vscode.TreeDataProvider<string>, vscode.Disp
     this.draw();
   }
 
+  /** The workbench refuses to select a row while it redraws the list, and nothing tells when it is done. */
   async reveal({ id }: ListedDenial): Promise<void> {
-    await this.tree.reveal(id);
+    for (let tries = 0; tries < REVEAL_TRIES && this.denials.has(id); tries++) {
+      try {
+        return await this.tree.reveal(id);
+      } catch {
+        await delay(REVEAL_PAUSE_MS);
+      }
+    }
   }
 
   getChildren(parent?: string): string[] {
